@@ -34,6 +34,11 @@ def chromium(width=1280, height=720):
         browser.close()
 
 
+def shown(widget):
+    """The moving part of the picture that a widget shows now. Its other pictures are in the page, hidden."""
+    return widget.locator("svg[role]:visible")
+
+
 class Lab:
     def __init__(self, page, url, token, folder):
         self.page, self.url, self.token, self.folder = page, url, token, folder

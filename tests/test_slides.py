@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import slides
+from tests.browser import shown
 from tests.refresh import LESSONS
 
 NOTEBOOKS = {path: nbformat.read(path, 4) for path in LESSONS}
@@ -26,13 +27,13 @@ def move_c(page):
     widget, here = page.locator(f"{slides.SHOWN} .lecturelib-live"), page.evaluate(ACTIVE)
     for _ in range(20):
         widget.locator(".noUi-handle").press("ArrowRight")
-    expect(widget).to_contain_text("c = 0.2: 9 of 13 nodes")
+    expect(shown(widget)).to_contain_text("c = 0.2: 9 of 13 nodes")
     assert page.evaluate(ACTIVE) == here
     widget.click()  # on the picture: a slider would keep Page Down for itself
     page.keyboard.press("PageDown")
     page.wait_for_function(f"{ACTIVE} > {here}", timeout=30_000)
     page.keyboard.press("PageUp")
-    expect(widget).to_contain_text("c = 0.2: 9 of 13 nodes")
+    expect(shown(widget)).to_contain_text("c = 0.2: 9 of 13 nodes")
 
 
 @pytest.mark.parametrize("path", DECKS, ids=lambda path: path.stem)
@@ -44,7 +45,7 @@ def test_no_slide_overflows_and_widgets_are_live(browser, path):
             faults += [f"slide {number}: {fault}" for fault in lab.page.evaluate(slides.OVERFLOW)]
             live = lab.page.locator(f"{slides.SHOWN} .lecturelib-live")
             widgets += live.count()
-            if path == LESSONS[4] and live.filter(has_text="c = 0: 13 of 13 nodes").count():
+            if path == LESSONS[4] and shown(live).filter(has_text="c = 0: 13 of 13 nodes").count():
                 move_c(lab.page)
                 moved = True
     assert faults == [] and widgets and moved == (path == LESSONS[4])

@@ -9,6 +9,10 @@ import traitlets
 LABEL = {"description_width": "initial"}
 
 
+class Slider(widgets.SelectionSlider):
+    stops: list[Any]  # the value at each position, which lets `Live` work ahead
+
+
 def slider(label: str, values: Iterable[Any], start: Any = None, width: int = 420) -> Any:
     """A slider over these values, starting at the one nearest to `start`."""
     values = [value.item() if hasattr(value, "item") else value for value in values]
@@ -16,9 +20,11 @@ def slider(label: str, values: Iterable[Any], start: Any = None, width: int = 42
         raise ValueError(f"the slider for {label} needs at least one value")
     index = 0 if start is None else min(range(len(values)), key=lambda i: abs(values[i] - start))
     options = [(f"{value:.4g}" if isinstance(value, float) else str(value), value) for value in values]
-    return widgets.SelectionSlider(
+    made = Slider(
         options=options, index=index, description=label, style=LABEL, layout={"width": f"{width}px"}
     )
+    made.stops = values
+    return made
 
 
 def menu(label: str, options: Iterable[Any], start: Any = None) -> Any:
@@ -50,6 +56,7 @@ class Steps(widgets.HBox):
     value = traitlets.Int()
 
     def __init__(self, last: int, start: int = 0, label: str = "step") -> None:
+        self.stops = range(last + 1)
         self.slider = widgets.IntSlider(
             start, 0, last, description=label, style=LABEL, layout={"width": "340px"}
         )

@@ -1,46 +1,52 @@
 """A picture that follows its controls."""
 
-import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
 from IPython.display import display
 
 from ..lab import WIDGET_VIEW
+from . import reel
 from .picture import Picture, caption
 from .style import RED
 
-FIT = 'style="display:block;max-width:100%;height:auto;{}"'
+STYLE = """<style>
+.lecturelib-layer > .widget-html-content { display: grid; grid-template-columns: minmax(0, 1fr) }
+.lecturelib-layer > .widget-html-content > svg { grid-area: 1 / 1; max-width: 100%; height: auto }
+.lecturelib-layer, .lecturelib-layer svg[role] { pointer-events: none }
+.lecturelib-layer svg[aria-hidden] { pointer-events: auto } /* the base has tooltips */
+.lecturelib-layer svg[role] { z-index: 1 }
+:where(.lecturelib-ahead > .widget-html-content) > svg { display: none }
+.jp-OutputArea-child:has(.lecturelib-live) + .jp-OutputArea-child { display: none } /* the still */
+</style>"""
 
 
 class Canvas(widgets.GridBox):
-    """Shows a Picture as two stacked layers, and sends a layer to the browser only when it has changed."""
+    """Shows a Picture as two stacked layers, and sends a layer to the browser only when it has changed.
+
+    A third layer, `ahead`, may hold a reel.
+    """
 
     def __init__(self) -> None:
-        self._layers = [widgets.HTML(layout={"grid_area": "all", "margin": "0"}) for _ in range(2)]
-        self._layers[1].add_class("lecturelib-overlay")
+        self._base, self._overlay, self.ahead = layers = [
+            widgets.HTML(layout={"grid_area": "all", "margin": "0"}) for _ in range(3)
+        ]
+        for layer, kind in zip(layers, ["now", "now", "ahead"], strict=True):
+            layer.add_class("lecturelib-layer").add_class(f"lecturelib-{kind}")
         grid = {
             "grid_template_areas": '"all"',
             "grid_template_columns": "minmax(0, 1fr)",
             "overflow": "hidden",
         }
-        super().__init__(self._layers, layout=grid)
-        self.scope = f"w{self.model_id}"  # ids and styles in inline SVG reach the whole page
-        self._base = ""
+        super().__init__(layers, layout=grid)
+        self.scope = f"w{self.model_id}"
 
     def show(self, picture: Picture) -> None:
         self.picture = picture
-        base, overlay = picture.layers(self.scope)
-        if base != self._base:
-            self._base = base
-            own = re.sub(r'(?<=[ :])(id="|href="#|clip-path="url\(#)(?!w)', rf"\1{self.scope}", base)
-            rules = (
-                "<style>.lecturelib-overlay{pointer-events:none}"  # let the base's tooltips through
-                ".jp-OutputArea-child:has(.lecturelib-live) + .jp-OutputArea-child{display:none}</style>"
-            )
-            self._layers[0].value = rules + picture.framed(own, FIT.format("") + ' aria-hidden="true"')
-        self._layers[1].value = picture.framed(overlay, f"{FIT.format('position:relative')} {picture.label}")
+        self._base.value = STYLE + picture.base_layer(self.scope)
+        self._overlay.value = picture.overlay_layer(picture.rules(self.scope))
 
 
 class Panel(widgets.VBox):
@@ -65,14 +71,23 @@ class Panel(widgets.VBox):
 
 
 class Live(Panel):
-    """Like `interact`, for a `view(**values)` that returns a Picture."""
+    """Like `interact`, for a `view(**values)` that returns a Picture.
+
+    The view is also called ahead of need, along one slider: the first, and then whichever moved last.
+    """
 
     def __init__(self, view: Callable[..., Picture], **controls: Any) -> None:
         self.view, self.controls = view, controls
         super().__init__([row(*controls.values())])
+        self.add_class(self.canvas.scope)
         self.canvas.show(view(**self.values))
-        for control in controls.values():
-            control.observe(self.refresh, "value")
+        self._sliders = [name for name, control in controls.items() if hasattr(control, "stops")]
+        self._filmed: str | None = None  # which slider has the reel; none until the widget is displayed
+        self._frames: dict[int, Picture] = {}
+        for i, name in enumerate(self._sliders):
+            controls[name].add_class(f"{self.canvas.scope}s{i}")
+        for name, control in controls.items():
+            control.observe(partial(self._moved, name), "value")
 
     @property
     def values(self) -> dict[str, Any]:
@@ -83,7 +98,12 @@ class Live(Panel):
         self._still = self.view(**self.values | values)
         return self
 
-    def refresh(self, _: Any = None) -> None:
+    def _ipython_display_(self) -> None:
+        super()._ipython_display_()
+        if self._sliders:
+            self._film(self._sliders[0])
+
+    def _moved(self, name: str, _: Any) -> None:
         try:
             self.canvas.show(self.view(**self.values))
         except Exception as error:  # Jupyter would only log it, and leave a stale picture standing
@@ -91,7 +111,26 @@ class Live(Panel):
             self.canvas.show(
                 caption(f"{type(error).__name__}: {error}", width, 4, colour=RED).fit(width, height)
             )
+            self._load({})
             raise
+        if name == self._filmed:
+            position = self.controls[name].stops.index(self.values[name])
+            if self._frames.get(position, self.picture) != self.picture:  # the view reads something else too
+                self._load({})
+        elif self._filmed:
+            self._load({})  # first, since the old reel hides the new picture
+            self._film(name if name in self._sliders else self._filmed)
+
+    def _film(self, name: str) -> None:
+        self._filmed, values = name, self.values
+        stops = self.controls[name].stops
+        self._load(reel.film(lambda stop: self.view(**values | {name: stop}), stops, values[name]))
+
+    def _load(self, frames: dict[int, Picture]) -> None:
+        self._frames, scope, html = frames, self.canvas.scope, ""
+        if frames:
+            html = reel.markup(frames, scope, f"{scope}s{self._sliders.index(self._filmed or '')}")
+        self.canvas.ahead.value = html
 
 
 def row(*children: Any) -> Any:

@@ -1,6 +1,7 @@
 """Pictures in two layers, so that a widget sends only the part that moved."""
 
 import base64
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -71,11 +72,20 @@ class Picture(Image):
         placed = self.placed((width - scale * self.width) / 2, (height - scale * self.height) / 2, scale)
         return replace(placed, width=width, height=height)
 
-    def layers(self, scope: str) -> tuple[str, str]:
-        """The inside of two SVG elements: the base on a white card, and all that changes."""
-        rules = "".join(f"#{scope}{selector}{{{style}}}" for selector, style in self.css)
-        card = svg.box(0, 0, self.width, self.height, "white")
-        return f'{card}<g id="{scope}">{self.base}</g>', f"<style>{rules}</style>{self.overlay}"
+    def rules(self, scope: str) -> str:
+        """The CSS, confined to the base that was given this scope."""
+        return "".join(f"#{scope}{selector}{{{style}}}" for selector, style in self.css)
+
+    def base_layer(self, scope: str) -> str:
+        """The base as an element of a page. Ids in inline SVG reach the whole page, so each is prefixed."""
+        own = re.sub(r'(?<=[ :])(id="|href="#|clip-path="url\(#)', rf"\1{scope}", self.base)
+        return self.framed(self._card(scope, own), 'aria-hidden="true"')
+
+    def overlay_layer(self, rules: str = "") -> str:
+        return self.framed(f"<style>{rules}</style>" * bool(rules) + self.overlay, self.label)
+
+    def _card(self, scope: str, base: str) -> str:
+        return f'{svg.box(0, 0, self.width, self.height, "white")}<g id="{scope}">{base}</g>'
 
     def framed(self, content: str, attributes: str = "") -> str:
         return (
@@ -90,7 +100,8 @@ class Picture(Image):
         return f'role="img" aria-label="{escape(svg.printable(self.alt))}"'
 
     def render(self, kind: str) -> bytes:
-        source = self.framed("".join(self.layers("picture")), self.label)
+        content = f"{self._card('picture', self.base)}<style>{self.rules('picture')}</style>{self.overlay}"
+        source = self.framed(content, self.label)
         if kind == "svg":
             return source.encode()
         return _converter().svg_to_png(source, 1.5) if kind == "png" else _converter().svg_to_pdf(source)
@@ -160,6 +171,12 @@ def caption(
     return Picture(width, lines * height + 8, overlay="".join(drawn), alt=sentence)
 
 
+def column_widths(rows: Sequence[Sequence[Any]], width: float) -> list[float]:
+    """A table's width, shared out by what each column holds. One long name cannot take it all."""
+    needs = [min(max(svg.ems(str(cell), True) for cell in column), 18) for column in zip(*rows, strict=True)]
+    return [10 + need * (width - 10 * len(needs)) / sum(needs) for need in needs]
+
+
 def table(
     header: Sequence[Any],
     rows: Sequence[Sequence[Any]],
@@ -175,9 +192,10 @@ def table(
     for i, row in enumerate([header, *rows], start=-1):
         x, bold = 6.0, i < 0 or i in marked
         for cell, room in zip(row, widths, strict=True):
-            glyph = GLYPH * (1.18 if bold else 1.07)
-            fitting = max(min(size, (room - 6) / (glyph * max(len(str(cell)), 1))), 0.75 * size)
-            words = svg.printable(cell, max(int((room - 6) / (glyph * fitting) + 0.01), 2))
+            words = svg.printable(cell, 200)
+            fitting = max(min(size, (room - 6) / (svg.ems(words, bold) or 1)), 0.75 * size)
+            while len(words) > 2 and svg.ems(words, bold) * fitting > room - 5.9:
+                words = words[:-2] + "…"
             shapes.append(svg.text(x, (i + 1.5) * height, words, fitting, bold=bold))
             x += room
     alt = f"A table of {', '.join(str(name) for name in header if name != '')}."

@@ -1,7 +1,12 @@
 """The few SVG shapes that widgets draw for themselves. Positions are pixels from the top left."""
 
+from functools import cache
 from html import escape
+from pathlib import Path
 from typing import Any
+
+from matplotlib import get_data_path
+from matplotlib.font_manager import get_font
 
 from .style import INK
 
@@ -10,6 +15,20 @@ def printable(value: Any, most: int = 1000) -> str:
     """Text that XML can hold, cut to `most` characters. Control characters are spelled out."""
     words = "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(value))
     return words if len(words) <= most else words[: most - 1] + "…"
+
+
+def ems(words: str, bold: bool = False) -> float:
+    """The width of a line, in units of its font size."""
+    return sum(_advance(character, bold) for character in words)
+
+
+@cache
+def _advance(character: str, bold: bool) -> float:
+    font = get_font(Path(get_data_path(), "fonts", "ttf", f"DejaVuSans{'-Bold' * bold}.ttf"))
+    if not font.get_char_index(ord(character)):  # another font will draw it, perhaps a full square wide
+        return 1
+    font.set_size(100, 72)
+    return font.load_char(ord(character)).linearHoriAdvance / 65536 / 100
 
 
 def text(

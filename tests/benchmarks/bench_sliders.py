@@ -15,27 +15,27 @@ import pandas as pd
 from IPython.display import HTML, SVG, Image, display
 
 import lecturelib as ll
-from lecturelib.viz import Chart, Live, Steps, TreeView
+from lecturelib.viz import Chart, Live, TreeView
 from lecturelib.viz.render import Layout
 from lecturelib.viz.render import run as graphviz
 from tests import browser
 from tests.benchmarks.harness import Row
 from tests.refresh import LESSONS
-from tests.widgets import positions, run_cells
+from tests.widgets import run_cells
 
-MOVES = 7
+MOVES = 11
 C_PAIR = [(".c-ours", "svg[role]"), (".c-rival", "pre")]
 PAINT = """async ([box, handle, key, done]) => {
     await new Promise(resolve => setTimeout(resolve, 100 + 17 * Math.random()));  // any phase of a frame
-    const read = () => [...box.querySelectorAll(done)].map(node => node.innerHTML).join();
-    const before = read();
+    const shown = () => [...box.querySelectorAll(done)].find(node => node.checkVisibility());
+    const content = shown()?.innerHTML;
     const painted = new Promise(resolve => {
         const watcher = new MutationObserver(() => {
-            if (!read() || read() === before) return;
+            if (!shown() || shown().innerHTML === content) return;
             watcher.disconnect();
             requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
         });
-        watcher.observe(box, {childList: true, subtree: true, characterData: true});
+        watcher.observe(box, {childList: true, subtree: true, characterData: true, attributes: true});
         setTimeout(() => resolve(null), 3000);  // this move did not change the picture
     });
     const start = performance.now();
@@ -66,17 +66,16 @@ def rival(live, name, settings):
 
 
 def show_pairs(path):
-    """In the kernel: for each slider of a lesson, a copy of it that drives its widget, and then its rival."""
+    """In the kernel: each widget of a lesson that has sliders, and then a rival for each slider."""
     for number, live in enumerate(run_cells(path)[1], start=1):
-        for name, control in live.controls.items() if isinstance(live, Live) else ():
-            if isinstance(control, Steps | ipywidgets.SelectionSlider | ipywidgets.IntSlider):
-                slider = getattr(control, "slider", control)
-                settings = list(positions(control)[1]) if slider is not control else None
-                settings = settings or list(getattr(slider, "_options_values", positions(control)[1]))
-                if len(settings) > 1:
-                    title = ipywidgets.Label(f"widget {number}, {slider.description}")
-                    ours = ipywidgets.VBox([title, slider, live.canvas]).add_class("ours")
-                    display(ours, rival(live, name, settings).add_class("rival"))
+        sliders = {name: c for name, c in getattr(live, "controls", {}).items() if hasattr(c, "stops")}
+        if isinstance(live, Live) and sliders:
+            display(live.add_class("ours"))
+            for name, control in sliders.items():
+                title = ipywidgets.Label(
+                    f"widget {number}, {getattr(control, 'slider', control).description}"
+                )
+                display(ipywidgets.VBox([title, rival(live, name, control.stops)]).add_class("rival"))
 
 
 def show_c():
@@ -112,15 +111,20 @@ def show_floor():
     display(ipywidgets.VBox([slider, echo]).add_class("floor"))
 
 
-def paint_time(box, done, moves=MOVES):
+def paint_times(box, done, moves=MOVES, slider=0):
+    """Seconds for each move that changed the picture."""
     box.scroll_into_view_if_needed()
-    handle, times = box.locator(".noUi-handle"), []
+    handle, times = box.locator(".noUi-handle").nth(slider), []
     key = "ArrowRight"
     for _ in range(moves):
         now, top = (float(handle.get_attribute(f"aria-value{end}")) for end in ("now", "max"))
         key = "ArrowLeft" if now == top else "ArrowRight" if now == 0 else key
         times.append(box.page.evaluate(PAINT, [box.element_handle(), handle.element_handle(), key, done]))
-    return median(time for time in times if time is not None) / 1000
+    return [time / 1000 for time in times if time is not None]
+
+
+def paint_time(box, done, moves=MOVES):
+    return median(paint_times(box, done, moves))
 
 
 def run():
@@ -139,9 +143,11 @@ def run():
                 )
                 ours, theirs = (paint_time(lab.page.locator(box), done, 21) for box, done in C_PAIR)
                 yield Row("the c widget, 113 nodes", ours, "`interact`, written out in full", theirs, 5)
-            for ours, theirs in zip(
-                lab.page.locator(".ours").all(), lab.page.locator(".rival").all(), strict=True
-            ):
-                work = f"lesson {int(path.name[:2])}, {ours.locator('> .widget-label').inner_text()}"
-                yield Row(work, paint_time(ours, "svg[role]"), "`interact`", paint_time(theirs, "pre"), 5)
+            rivals = iter(lab.page.locator(".rival").all())
+            for ours in lab.page.locator(".ours").all():
+                for slider in range(ours.locator(".noUi-handle").count()):
+                    theirs, times = next(rivals), paint_times(ours, "svg[role]", slider=slider)
+                    work = f"lesson {int(path.name[:2])}, {theirs.locator('> .widget-label').inner_text()}"
+                    note = f"slowest move {1000 * max(times):.0f} ms"
+                    yield Row(work, median(times), "`interact`", paint_time(theirs, "pre"), 5, note)
             lab.command("notebook:shutdown-kernel")
