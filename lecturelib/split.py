@@ -1,5 +1,6 @@
 """The test at an inner node."""
 
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,7 +33,9 @@ class Split(NamedTuple):
     def branch_names(self, digits: int = 6) -> list[str]:
         """What to write on each edge. `digits=17` gives the threshold in full."""
         if self.threshold is None:
-            names = [f"= {g[0]}" if len(g) == 1 else f"in {{{', '.join(g)}}}" for g in self.groups]
+            ranges = any(re.match(r"[<>≤≥]=? ?-?\d", g[0]) for g in self.groups)
+            equals = "is" if ranges else "="  # "= <=30" would read as two signs
+            names = [f"{equals} {g[0]}" if len(g) == 1 else f"in {{{', '.join(g)}}}" for g in self.groups]
         else:
             number = repr(float(f"{self.threshold:.{digits}g}")).removesuffix(".0")
             names = [f"≤ {number}", f"> {number}"]

@@ -9,7 +9,7 @@ import lecturelib as ll
 from lecturelib.examples import bit, leaf
 from lecturelib.prune import Method, Step, Verdict, error_based, upper_limit
 from lecturelib.prune.raising import bottom_up_raising
-from lecturelib.viz.stepping import sides
+from lecturelib.viz.stepping import inequality
 from tests.references import J48, difference, load, reference_tree
 from tests.widgets import sweep
 
@@ -141,7 +141,7 @@ def test_a_single_leaf():
 
 def test_the_working_and_the_widgets():
     book = error_based(fan((6, 0), (9, 0), (0, 1)))
-    assert sides(book.steps[0], book.method) == ("16×0.1547 = 2.476", "3.273 + 0.1 = 3.373")
+    assert inequality(book.steps[0], book.method)[::2] == ("16×0.1547 = 2.476", "3.273 + 0.1 = 3.373")
     tree, X, y = grown("icu")
     pruning = error_based(tree, X, y)
     assert "raise" in {step.action for step in pruning.steps}

@@ -5,7 +5,7 @@ import pytest
 
 import lecturelib as ll
 from lecturelib.examples import bit, leaf
-from lecturelib.viz.stepping import sides
+from lecturelib.viz.stepping import inequality
 
 
 def by_the_book(node):
@@ -34,7 +34,7 @@ def test_on_T(T):
         ("X3", 1.5, pytest.approx(1.5 + 1.129, abs=5e-4), "prune"),
     ]
     assert pruning.tree == ll.prune.reduced_error(T).tree
-    assert sides(pruning.steps[0], pruning.method) == ("5 + ½ = 5.5", "0 + 7/2 + 1.699 = 5.199")
+    assert inequality(pruning.steps[0], pruning.method)[::2] == ("5 + ½ = 5.5", "0 + 7/2 + 1.699 = 5.199")
 
 
 @pytest.mark.parametrize("grow", [ll.grow, ll.grow_c45])

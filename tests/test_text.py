@@ -112,3 +112,9 @@ def test_a_deep_chain_gives_short_lines():
 def test_digits_are_checked():
     with pytest.raises(ValueError, match="digits"):
         WEATHER.to_rules(digits=0)
+
+
+def test_a_category_that_is_a_range_of_numbers_is_not_given_a_second_sign():
+    branches = {age: {"counts": {"yes": 1}} for age in ["<=30", "31-40", ">40"]}
+    lines = ll.Tree.from_dict({"split": "age", "branches": branches}).to_text().splitlines()
+    assert sorted(line.split(":")[0] for line in lines) == ["age is 31-40", "age is <=30", "age is >40"]

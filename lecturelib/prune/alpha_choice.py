@@ -11,7 +11,7 @@ from ..progress_bar import progress
 from ..tree import Tree
 from .complexity import cost_complexity
 from .nested_scores import loss_sums
-from .steps import Pruning, Verdict
+from .steps import Pruning, at_most
 from .structural import default_grower
 from .weakest_link import CostComplexityPath, cost_complexity_path
 
@@ -59,8 +59,8 @@ def cost_complexity_cv(
         sums += loss_sums(rival.tree, rival.cuts, *fold)[:, chosen]
     error, mean_square = sums / n
     standard_error = np.sqrt((mean_square - error**2).clip(0) / n)
-    best = _last_within(error, error.min())
-    within_one_se = _last_within(error, error[best] + standard_error[best])
+    best = at_most(error, error.min())[-1]
+    within_one_se = at_most(error, error[best] + standard_error[best])[-1]
     alpha = float(path.alphas[within_one_se if one_se else best])
     pruning = cost_complexity(tree, alpha, cost)
     return AlphaChoice(
@@ -72,7 +72,3 @@ def cost_complexity_cv(
         within_one_se=within_one_se,
         alpha=alpha,
     )
-
-
-def _last_within(errors: np.ndarray, limit: float) -> int:
-    return max(i for i, error in enumerate(errors.tolist()) if Verdict(error, "<=", limit).holds)

@@ -9,7 +9,7 @@ from ..node import Node
 from ..tree import Tree
 from .drivers import bottom_up, root_of
 from .raising import bottom_up_raising
-from .steps import Method, Pruning, Step, Verdict
+from .steps import Method, Pruning, Step, Verdict, at_most
 
 
 def reduced_error_rule(node: Node, margin: float = 0) -> Verdict:
@@ -31,23 +31,28 @@ def reduced_error(
         return "", f"{step.node.holdout_errors:.4g} + {margin:g}" if margin else ""
 
     if raising is None or raising is False:
-        method = Method("Reduced-error pruning", "holdout errors as a leaf", right, working)
+        method = Method(
+            "Reduced-error pruning", "holdout errors as a leaf", right, working, reads_holdout=True
+        )
         return bottom_up(tree, partial(reduced_error_rule, margin=margin), method)
     if X is None or not isinstance(raising, tuple | list) or len(raising) != 2:
         raise ValueError(
             "raising needs rows: reduced_error(tree, X_holdout, y_holdout, raising=(X_train, y_train))"
         )
     method = Method(
-        "Reduced-error pruning with raising", "holdout errors of the best stand-in", right, working
+        "Reduced-error pruning with raising",
+        "holdout errors of the best stand-in",
+        right,
+        working,
+        reads_holdout=True,
     )
     return bottom_up_raising(tree, partial(raising_rule, margin=margin), method, raising, (X, y))
 
 
 def raising_rule(node: Node, raised: Callable[[Node], Node], margin: float = 0) -> Step:
     options = [node.as_leaf(), *(raised(child) for child in node.children if child.children)]
-    least = min(option.holdout_errors for option in options)
-    tied = [option for option in options if Verdict(option.holdout_errors, "<=", least).holds]
-    best = min(tied, key=lambda option: option.n_nodes)
+    errors = [option.holdout_errors for option in options]
+    best = min((options[i] for i in at_most(errors, min(errors))), key=lambda option: option.n_nodes)
     verdict = Verdict(best.holdout_errors, "<=", node.holdout_errors + margin)
     return Step(node, verdict, best if verdict.holds else node)
 

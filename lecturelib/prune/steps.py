@@ -1,6 +1,6 @@
 """What a pruner returns: the new tree, and the decisions that led to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -29,10 +29,19 @@ class Verdict(NamedTuple):
         # Sides that differ only by rounding are equal, so the inequality alone decides a tie.
         return op == "<=" if abs(left - right) <= TIE * min(abs(left), abs(right)) else bool(left < right)
 
-    def __str__(self) -> str:
+    def parts(self) -> tuple[str, str, str]:
+        """Both sides, with enough digits to tell them apart, and the sign that is true between them."""
         sign = {"<": "<≥", "<=": "≤>"}[self.op][not self.holds]
         digits = next((d for d in range(4, 10) if f"{self.left:.{d}g}" != f"{self.right:.{d}g}"), 4)
-        return f"{self.left:.{digits}g} {sign} {self.right:.{digits}g}"
+        return f"{self.left:.{digits}g}", sign, f"{self.right:.{digits}g}"
+
+    def __str__(self) -> str:
+        return " ".join(self.parts())
+
+
+def at_most(scores: Iterable[float], limit: float) -> list[int]:
+    """The positions of the scores that do not exceed the limit, rounding aside."""
+    return [i for i, score in enumerate(scores) if Verdict(score, "<=", limit).holds]
 
 
 Rule = Callable[[Node], Verdict]
@@ -60,6 +69,7 @@ class Method(NamedTuple):
     left: str = "as a leaf"
     right: str = "as a subtree"
     working: Callable[[Step], tuple[str, str]] | None = None  # each side, with the node's numbers put in
+    reads_holdout: bool = False  # if so, a stepper shows the holdout counts
 
 
 @dataclass(frozen=True, repr=False)

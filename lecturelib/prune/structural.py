@@ -14,7 +14,7 @@ from ..tree import Tree
 from .by_size import BestBySize, best_by_size
 from .drivers import root_of, top_down
 from .holdout import holding_out
-from .steps import Method, Pruning, Rule, Verdict
+from .steps import Method, Pruning, Rule, Verdict, at_most
 
 
 @dataclass(frozen=True, repr=False)
@@ -88,8 +88,7 @@ def default_grower(tree: Tree) -> Callable[[Any, Any], Tree]:
 
 
 def _least(scores: dict[int, float]) -> int:
-    least = min(scores.values())
-    return next(size for size, score in scores.items() if Verdict(score, "<=", least).holds)
+    return list(scores)[at_most(scores.values(), min(scores.values()))[0]]
 
 
 def _of_least_score(best: BestBySize, scores: dict[int, float], name: str) -> SizeChoice:

@@ -14,12 +14,12 @@ from ..tree import Tree
 from .chart import Chart
 from .controls import menu, slider
 from .live import Live
-from .picture import Picture, above, beside, caption, table
-from .stepping import node_name, sides
+from .picture import Picture, above, beside, caption, column_widths, table
+from .stepping import inequality, node_name
 from .style import BLUE, GREEN, ORANGE, RED
 from .tree_view import TreeView
 
-TREE_WIDTH, CHART_WIDTH, ROWS = 560, 328, 6
+TREE_WIDTH, CHART_WIDTH, ROWS = 580, 308, 6
 
 
 class _Sweep:
@@ -36,8 +36,12 @@ class _Sweep:
         if held:
             self.curves[scored] = np.array([t.holdout_errors for t in trees]) / held
         self.values, self.sizes = values, [t.n_nodes for t in trees]
-        self.shape = TreeView(tree, TREE_WIDTH, 300, counts=None)
-        self.widths = _widths(self.prune(values[0]))
+        self.shape = TreeView(tree, TREE_WIDTH, 288, counts=None)
+        crowded = tree.n_nodes - tree.n_leaves > ROWS
+        self.header = ("closest calls" if crowded else "node", "leaf", "", "subtree", "")
+        # One set of columns for every value, so that nothing jumps.
+        rows = [row for i in (0, len(values) // 2, -1) for row in self._rows(values[i])[0]]
+        self.widths = column_widths([(*self.header[:4], "prune"), *rows], TREE_WIDTH - 8)
 
         span, top = (min(values), max(values)), max(curve.max() for curve in self.curves.values()) or 1
         self.size_chart = Chart(name, "nodes", span, (0, 1.1 * tree.n_nodes), CHART_WIDTH, 200, xscale=scale)
@@ -53,15 +57,17 @@ class _Sweep:
                 ax.step(values, curve, dashes, where="post", color=colour, label=label)
             ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0, columnspacing=1)
 
-    def picture(self, value: float) -> Picture:
-        pruning, i = self.prune(value), self.values.index(value)
-        # A table has room for few nodes: those still in the tree whose two sides are closest.
+    def _rows(self, value: float) -> tuple[list[tuple[str, ...]], list[Step]]:
+        """The table has room for few nodes: those still in the tree whose two sides are closest."""
+        pruning = self.prune(value)
         kept = {node.id for node in pruning.tree.nodes()}
         urgency = [(step.node.id not in kept, _gap(step)) for step in pruning.steps]
         chosen = sorted(range(len(urgency)), key=urgency.__getitem__)[:ROWS]
         steps = [pruning.steps[j] for j in sorted(chosen)]
-        rows = [(node_name(s, self.shape), *_inequality(s, pruning), s.action) for s in steps]
-        header = ["node" if len(pruning.steps) <= ROWS else "closest calls", "leaf", "", "subtree", ""]
+        return [(node_name(s, self.shape), *inequality(s, pruning.method), s.action) for s in steps], steps
+
+    def picture(self, value: float) -> Picture:
+        pruning, i, (rows, steps) = self.prune(value), self.values.index(value), self._rows(value)
         marked = [j for j, step in enumerate(steps) if step.action != "keep"]
         numbered = [self.shape.number(step.node.id) for step in steps] if self.shape.small else []
         errors = ", ".join(f"{label} {curve[i]:.3f}" for label, curve in self.curves.items())
@@ -69,7 +75,7 @@ class _Sweep:
         dots = error.dots(value, [curve[i] for curve in self.curves.values()], RED, 5)
         left = above(
             self.shape.picture(pruning.tree, numbered),
-            table(header, rows, self.widths, ROWS, marked, 14),
+            table(self.header, rows, self.widths, ROWS, marked, 16),
         )
         right = above(
             size.picture(
@@ -86,19 +92,6 @@ class _Sweep:
 def _gap(step: Step) -> float:
     left, _, right = step.verdict
     return abs(left - right) / (abs(left) + abs(right) or 1)
-
-
-def _widths(pruning: Pruning) -> list[int]:
-    """The table's columns. A method whose leaf side needs long working gets more room for it."""
-    worked = [sides(step, pruning.method) for step in pruning.steps[-ROWS:]]
-    left, right = (max((len(pair[i]) for pair in worked), default=1) for i in (0, 1))
-    leaf = min(max(352 * left // (left + right), 126), 176)
-    return [124, leaf, 20, 352 - leaf, 56]
-
-
-def _inequality(step: Step, pruning: Pruning) -> tuple[str, str, str]:
-    left, right = sides(step, pruning.method)
-    return left, str(step.verdict).split()[1], right
 
 
 def dial(

@@ -15,11 +15,14 @@ from .tree_view import TreeView
 WIDTH, TREE_WIDTH, HEIGHT, LOG_ROWS = 900, 520, 470, 6
 
 
-def sides(step: Step, method: Method) -> tuple[str, str]:
-    """Each side of a step's inequality, with its working if the method shows any."""
-    left, right = method.working(step) if method.working else ("", "")
-    values = str(step.verdict).split()[::2]
-    return f"{left}{' = ' * bool(left)}{values[0]}", f"{right}{' = ' * bool(right)}{values[1]}"
+def inequality(step: Step, method: Method) -> tuple[str, str, str]:
+    """A step's two sides and the sign between them. Each side has its working, if the method shows any."""
+    left, sign, right = step.verdict.parts()
+    workings = method.working(step) if method.working else ("", "")
+    left, right = (
+        f"{work} = {side}" if work else side for work, side in zip(workings, (left, right), strict=True)
+    )
+    return left, sign, right
 
 
 def node_name(step: Step, view: TreeView) -> str:
@@ -36,7 +39,9 @@ def stepper(pruning: Pruning, start: int = 0) -> Live:
     @cache
     def layout(n_steps: int) -> TreeView:
         tree = after(n_steps)
-        reads_holdout = tree.root.holdout and ("holdout" in method.left or method == Method())
+        reads_holdout = tree.root.holdout and (
+            method.reads_holdout or method == Method()
+        )  # an unnamed rule may
         return TreeView(tree, TREE_WIDTH, HEIGHT, "edges" if reads_holdout else "nodes")
 
     def view(step: int) -> Picture:
@@ -48,7 +53,7 @@ def stepper(pruning: Pruning, start: int = 0) -> Live:
             outcome = "A single leaf has nothing to prune."
         if step:
             current = steps[at]
-            left, right = sides(current, method)
+            left, _, right = inequality(current, method)
             marks = [shape.ring((current.result if at < done else current.node).id)]
             sign = "≤" if current.verdict.op == "<=" else "<"
             question = f"is the first {sign} the second?"

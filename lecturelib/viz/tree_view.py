@@ -42,7 +42,9 @@ class TreeView:
         self.boxes = {int(name[1:]): box for name, box in self.layout.boxes.items() if name[0] == "n"}
 
     def _small_graph(self) -> graphviz.Digraph:
-        graph = new_graph(nodesep="0.03", ranksep="0.2", splines="line")
+        graph = new_graph(
+            nodesep="0.03", ranksep="0.2", splines="line", ratio=f"{self.height / self.width:.3f}"
+        )
         graph.node_attr.update(shape="box", fixedsize="true", width="0.2", height="0.2", fontsize="11")
         graph.edge_attr.update(arrowhead="none")
         stack = [(self.tree.root, "", "all rows")]
