@@ -51,9 +51,7 @@ class Problem:
                 overlap = (np.minimum(high, end) - np.maximum(low, start)).clip(0).prod(axis=1)
                 truth[:, node.label] += overlap * (1 - self.noise)
                 truth[:, 1 - node.label] += overlap * self.noise
-        counts = np.zeros_like(truth)
-        counts[:, np.array(tree.classes, dtype=int)] = [node.counts for node in tree.router.nodes]
-        return replace(tree, root=tree.router.rebuild(counts, (0, 1), truth), classes=(0, 1))
+        return tree.with_holdout_counts(truth, (0, 1))
 
     def true_error(self, tree: Tree) -> float:
         return self.with_truth(tree).root.holdout_errors

@@ -137,14 +137,17 @@ class Tree:
     def with_holdout(self, X: Any, y: Any) -> "Tree":
         """The same tree, with these rows counted at every node as its holdout set."""
         sample = self.encode(X, _required(y))
+        return self.with_holdout_counts(self.router.tally(sample), sample.classes)
+
+    def with_holdout_counts(self, holdout: np.ndarray, classes: tuple[Any, ...] | None) -> "Tree":
+        """The same, from counts of these classes at each of `router.nodes`. Only the leaves' are read."""
         counts = np.array([node.counts for node in self.router.nodes])
-        if self.classes and sample.classes:  # the holdout rows may bring a class of their own
-            wider = np.zeros((len(counts), len(sample.classes)))
-            wider[:, [sample.classes.index(label) for label in self.classes]] = counts
+        if self.classes and classes:  # the holdout rows may bring a class of their own
+            wider = np.zeros((len(counts), len(classes)))
+            wider[:, [classes.index(label) for label in self.classes]] = counts
             counts = wider
-        on_tie = odd_ties(self.root, self.classes)
-        root = self.router.rebuild(counts, sample.classes, self.router.tally(sample), on_tie=on_tie)
-        return replace(self, root=root, classes=sample.classes)
+        root = self.router.rebuild(counts, classes, holdout, on_tie=odd_ties(self.root, self.classes))
+        return replace(self, root=root, classes=classes)
 
     def refit(self, X: Any, y: Any) -> "Tree":
         """The same tests, with counts and labels taken afresh from these training rows."""

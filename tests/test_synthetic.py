@@ -2,6 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
+from sklearn.tree import DecisionTreeClassifier
 
 import lecturelib as ll
 
@@ -20,6 +21,14 @@ def test_true_error_on_the_plane_agrees_with_fresh_rows():
     for pruning in (tree, ll.prune.pessimistic(tree, 0.3).tree):
         assert pruning.holdout_errors == pytest.approx(pruning.error_rate(*fresh), abs=0.004)
     assert problem.true_error(problem.target) == pytest.approx(0.1)
+
+
+def test_true_error_keeps_the_labels_that_scikit_learn_gave_its_tied_leaves():
+    problem = ll.synthetic.plane()
+    model = DecisionTreeClassifier(min_samples_leaf=2, random_state=0).fit(*problem.sample(60, 1))
+    tree = ll.Tree.from_sklearn(model)
+    assert "on_tie" in str(tree.to_dict())
+    assert problem.true_error(tree) == pytest.approx(1 - model.score(*problem.sample(200_000, 9)), abs=0.004)
 
 
 def test_a_sample_with_one_class_still_has_a_true_error():

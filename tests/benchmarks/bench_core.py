@@ -35,6 +35,10 @@ def peak(action):
     return f"peak {most / 1e6:.0f} MB"
 
 
+def few_rows(node):
+    return ll.prune.Verdict(node.rows, "<", 3)
+
+
 def pruners():
     X, y = noisy(72_000)
     model = DecisionTreeClassifier(random_state=0)
@@ -47,6 +51,8 @@ def pruners():
         ("pessimistic_bound", lambda: prune.pessimistic_bound(tree, 1000), 10),
         ("srm", lambda: prune.srm(tree), 1),
         ("srm_holdout", lambda: prune.srm_holdout(tree), 1),
+        ("bottom_up", lambda: prune.bottom_up(tree, few_rows), 10),
+        ("top_down", lambda: prune.top_down(tree, few_rows), 10),
         ("count_prunings", lambda: prune.count_prunings(tree), None),
     ]:
         yield Row(f"`{name}`, {size}", seconds(action), "scikit-learn's fit", fit, target)
@@ -100,6 +106,9 @@ def predicting():
     yield race("`predict`, 100,000 rows with text columns", lambda: tree.predict(many))
     grown = ll.grow(*noisy(10_000))
     yield race("`predict`, 100,000 rows, 5% missing and shared among branches", lambda: grown.predict(gappy))
+    yield race("`predict_proba`, 100,000 rows", lambda: grown.predict_proba(fresh))
+    yield race("`error_rate`, 100,000 rows", lambda: grown.error_rate(fresh, labels))
+    yield race("`refit`, 100,000 rows", lambda: grown.refit(fresh, labels))
     yield race("`with_holdout`, 100,000 rows", lambda: grown.with_holdout(fresh, labels))
     problem = ll.synthetic.plane()
     yield race("`Problem.sample`, 100,000 rows", lambda: problem.sample(100_000))
@@ -121,6 +130,9 @@ def experts():
     for tree, x in [(complete(4), 1), (complete(16), 1), (chain(16), 99), (chain(160), 999)]:
         work = f"a round of `PruningExperts`, depth {tree.depth}, {tree.n_nodes:,} nodes"
         yield Row(work, per_round(ll.PruningExperts(tree), x))
+    large = ll.PruningExperts(complete(16))
+    yield race("`PruningExperts.flow`, 131,071 nodes", large.flow)
+    yield race("`PruningExperts.bound`, 131,071 nodes", large.bound)
     yield Row(
         "a round of `ExplicitExperts`, depth 4, 31 nodes", per_round(ll.ExplicitExperts(complete(4)), 1)
     )
