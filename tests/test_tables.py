@@ -71,6 +71,8 @@ SAME = {
     "thousands points": EUROPEAN.replace("1200", "1.200"),
     "thousands spaces": EUROPEAN.replace("1200", "1\u202f200"),
     "typographic minus": CLEAN.replace("-", "−"),
+    "euros": CLEAN.replace("1200.5", "€1200.5").replace("-0.25", "-€0.25").replace("980", "€980"),
+    "per cent": CLEAN.replace("1200.5", "120050%").replace("-0.25", "-25%").replace("980", "98000%"),
     "exponents": CLEAN.replace("980", "9.8E+2"),
     "UTF-8 mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
@@ -194,8 +196,11 @@ def test_number_cells_in_a_workbook_do_not_depend_on_decimal():
         ["0", "0", "0", "oops"],
         ["-", "-", "-", "4", "5"],
         ["1.5", "2,5"],
-        ["$5", "$6"],
-        ["5%", "6%"],
+        ["$5", "€6"],
+        ["5%", "0.06"],
+        ["5-", "6-"],
+        ["1", "1e"],
+        ["1.5", "Infinity"],
         ["3", "(2)"],
         ["1", "inf"],
         ["1", "1e999"],
@@ -206,6 +211,65 @@ def test_a_number_column_is_never_silently_text(values):
     with pytest.raises(ValueError, match=r"of column 'x' holds.*text=\['x'\]"):
         column(*values)
     assert column(*values, text=["x"]) == values
+
+
+@pytest.mark.parametrize(
+    ("values", "numbers"),
+    [
+        (["58%", "12.3%", "?"], [0.58, 0.123, np.nan]),
+        (["58 %", "-7,5\xa0%"], [0.58, -0.075]),
+        (["$1,200.50", "-$5", "$-6"], [1200.5, -5, -6]),
+        (["1.200,50 €", "5 €"], [1200.5, 5]),
+        (["R$ 5", "R$ 6,5"], [5, 6.5]),
+        (["₹5", "₹6"], [5, 6]),
+    ],
+)
+def test_a_currency_or_per_cent_sign_on_every_value(values, numbers):
+    np.testing.assert_array_equal(column(*values), numbers)
+    assert column(*values, text="x")[:2] == [" ".join(value.split()) for value in values[:2]]
+
+
+def test_doubts_about_amounts_name_the_value_at_fault():
+    with pytest.raises(ValueError, match="row 3 .*decimals or thousands"):
+        column("$5", "$1,200")
+    with pytest.raises(ValueError, match="row 3 .*'<1%'"):
+        column("5%", "<1%", "7%")
+
+
+@pytest.mark.parametrize("values", [["5 kg", "6.5 kg"], ["EUR 5", "EUR 6,5"], ["5°C", "6.5°C"]])
+def test_any_other_unit_is_dropped_only_on_request(values):
+    with pytest.warns(UserWarning, match=r"a number with a unit.*numbers=\['x'\]"):
+        assert column(*values) == values
+    assert column(*values, numbers="x") == [5, 6.5]
+    with pytest.raises(ValueError, match="row 4 .*'600 g'"):
+        column(*values, "600 g", numbers="x")
+
+
+DATES = ["2024-01-31", "1/2/24", "31.01.2024", "2024-01", "31 Jan 2024", "Jan 31, 2024", "2024-01-31T09:15Z"]
+
+
+@pytest.mark.parametrize("date", [*DATES, "9:15 PM"])
+def test_dates_stay_text_and_are_reported(date):
+    with pytest.warns(UserWarning, match="a date or a time.*no order"):
+        assert column(date, date) == [date, date]
+    assert column(date, text="x") == [date]
+
+
+@pytest.mark.parametrize("values", [["18-25", "26-35"], ["1st", "2nd", "3rd"], ["Q1", "Q2"], ["1/2", "3/4"]])
+def test_labels_with_digits_are_plain_categories(values):
+    assert column(*values) == values
+
+
+def test_a_long_column_is_judged_to_its_end():
+    top = ["2.5"] * (2 * cells.TOP)
+    assert column(*top, "1,200.5")[-1] == 1200.5
+    for last in ("007", " 007", "1234567890123456"):
+        with pytest.warns(UserWarning, match="row 102 .* a code"):
+            assert column(*top, last)[-1] == last.strip()
+    with pytest.warns(UserWarning, match="'NaN' among numbers"):
+        column(*top, "NaN")
+    with pytest.raises(ValueError, match="row 102 .*decimals or thousands"):
+        column(*["2"] * len(top), "1.000")
 
 
 @pytest.mark.parametrize("code", ["007", "12345678901234567"])
@@ -225,6 +289,8 @@ def test_none_and_na_are_missing_among_numbers_and_reported():
     with pytest.warns(UserWarning, match=r"taken as missing.*\['NA', 'None'\]"):
         np.testing.assert_array_equal(column("None", "NA", "3"), [np.nan, np.nan, 3])
     np.testing.assert_array_equal(column("-999", "3", missing=[-999]), [np.nan, 3])
+    np.testing.assert_array_equal(column("-999.0", "3.5", missing=[-999]), [np.nan, 3.5])
+    np.testing.assert_array_equal(column("1.000", "1", missing="1.000"), [np.nan, 1])
 
 
 def test_true_and_false_in_any_case():
@@ -246,7 +312,7 @@ def test_a_first_row_of_data_is_not_taken_for_the_header(content):
         (CLEAN + "Total,85,2180.25,\n", r"skip_rows=\[5\]", (4, 4)),
         (",x,y\n0,1,a\n1,2,b\n", "column 1 has values but no name", (2, 3)),
         ('x,y\n"a,1\nb",2\n', "lines 2 to 3 are read as one row", (1, 2)),
-        ("x,y\n5 kg,1\n6.5 kg,2\n", "'5 kg', a number with a unit", (2, 2)),
+        ("x,y\n5 kg,1\n6.5 kg,2\n600 g,3\n", "'5 kg', a number with a unit", (3, 2)),
         ("x,y\nRed,1\nred,2\n", "'red', which is kept apart from 'Red'", (2, 2)),
         (workbook(data=[["x", "y"], [1, "=A2+1"]]), "'y' has no values.*formulas", (1, 2)),
     ],

@@ -1,4 +1,4 @@
-"""From a CSV, TSV or xlsx file to rows of text. What the text means is left to `tables`."""
+"""From a CSV, TSV or xlsx file to rows of text. What the text means is left to `columns`."""
 
 import codecs
 import csv
@@ -20,7 +20,7 @@ from ..progress_bar import progress
 
 MAX_BYTES, MAX_CELLS, MAX_COLUMNS = 50_000_000, 5_000_000, 20_000
 TOP = 50  # the rows in which to look for the separator and the header
-Rows = dict[int, list[str]]  # by the number that an editor or a spreadsheet shows; no empty rows
+Rows = dict[int, str]  # cells joined by tabs, under the number that an editor shows; no empty rows
 
 
 def read_bytes(source: Any) -> bytes:
@@ -53,7 +53,8 @@ def decode(data: bytes, encoding: str) -> str:
 
 def find_separator(text: str) -> str:
     """The separator that cuts the most rows into the same number of cells."""
-    top = [line[:100_000] for line in islice(filter(str.strip, io.StringIO(text, newline=None)), TOP)]
+    lines = (found[0][:100_000] for found in re.finditer(r"[^\r\n]+", text))
+    top = list(islice(filter(str.strip, lines), TOP))
     agreeing = {}
     for sep in ",;\t|":
         try:
@@ -70,14 +71,23 @@ def find_separator(text: str) -> str:
 def from_text(text: str, sep: str) -> Rows:
     if not isinstance(sep, str) or len(sep) != 1 or sep in '"\r\n':
         raise ValueError(f'sep must be one character, such as ";" or "\\t", not {sep!r:.60}')
-    _check_size(text.count(sep) + max(text.count("\n"), text.count("\r")), MAX_CELLS, "cells")
-    text = re.sub(rf'" +(?=[{re.escape(sep)}\r\n]|$)', '"', text)  # a strict reader trips on these spaces
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=sep, skipinitialspace=True, strict=True)
+    text = io.StringIO(text, newline=None).read() if "\r" in text else text
+    _check_size(text.count(sep) + text.count("\n"), MAX_CELLS, "cells")
+    text = text if sep == "\t" else text.replace("\t", " ")
+    if '"' in text or sep == " ":
+        return _unquoted(text, sep)
+    lines = text.replace(sep, "\t").split("\n")
+    return {number: line for number, line in enumerate(lines, start=1) if line.strip()}
+
+
+def _unquoted(text: str, sep: str) -> Rows:
+    text = re.sub(rf'" +(?=[{re.escape(sep)}\n]|$)', '"', text)  # a strict reader trips on these spaces
+    reader = csv.reader(io.StringIO(text), delimiter=sep, skipinitialspace=True, strict=True)
     rows, number, joined = {}, 1, None
     try:
         for row in reader:
-            if any(map(str.strip, row)):
-                rows[number] = row
+            if (line := _line(row)).strip():
+                rows[number] = line
             if reader.line_num > number:
                 joined = joined or f"lines {number} to {reader.line_num}"
             number = reader.line_num + 1
@@ -86,8 +96,7 @@ def from_text(text: str, sep: str) -> Rows:
             f"row {number} has a stray quotation mark or an overlong cell ({error}), or sep={sep!r} is wrong"
         ) from None
     if joined:  # two stray quotation marks would swallow the rows between them
-        warnings.warn(f"{joined} are read as one row, as a quoted cell runs across them", stacklevel=3)
-    _check_shape(rows)
+        warnings.warn(f"{joined} are read as one row, as a quoted cell runs across them", stacklevel=4)
     return rows
 
 
@@ -98,8 +107,9 @@ def from_workbook(data: bytes, sheet: str | None, decimal: str) -> Rows:
         sheet = _only_table(sheets) if sheet is None else sheet
         checks.one_of("sheet", sheet, sheets)
         rows = dict(iter(progress(_sheet_rows(sheets[sheet], decimal), "reading rows")))
-    width = _check_shape(rows)
-    return {number: row + [""] * (width - len(row)) for number, row in rows.items()}
+    tabs = max((line.count("\t") for line in rows.values()), default=0)
+    check_shape(len(rows), tabs + 1)
+    return {number: line + "\t" * (tabs - line.count("\t")) for number, line in rows.items()}
 
 
 @contextmanager
@@ -139,7 +149,7 @@ def _only_table(sheets: dict[str, Any]) -> str:
     return (tables or list(sheets))[0]
 
 
-def _sheet_rows(sheet: Any, decimal: str) -> Iterator[tuple[int, list[str]]]:
+def _sheet_rows(sheet: Any, decimal: str) -> Iterator[tuple[int, str]]:
     def stored() -> Iterator[tuple[Any, ...]]:
         sheet.reset_dimensions()  # some programs record too small a size, which would cut rows off
         with _reporting_damage():
@@ -148,9 +158,8 @@ def _sheet_rows(sheet: Any, decimal: str) -> Iterator[tuple[int, list[str]]]:
     n_cells = 0
     for number, values in enumerate(stored(), start=1):
         _check_size(n_cells := n_cells + max(len(values), 1), MAX_CELLS, "cells")
-        row = [_as_text(value, decimal) for value in values]
-        if any(map(str.strip, row)):
-            yield number, row
+        if (line := _line([_as_text(value, decimal) for value in values])).strip():
+            yield number, line
 
 
 def _as_text(value: Any, decimal: str) -> str:
@@ -161,16 +170,18 @@ def _as_text(value: Any, decimal: str) -> str:
     return "" if value is None else str(value)
 
 
-def n_filled(row: list[str]) -> int:
-    return sum(1 for cell in row if cell.strip())
+def _line(row: list[str]) -> str:
+    """White space inside a cell becomes spaces, so that tabs and line ends only part cells."""
+    return "\0".join(row).replace("\t", " ").replace("\n", " ").replace("\r", " ").replace("\0", "\t")
 
 
-def _check_shape(rows: Rows) -> int:
-    """The width of the widest row."""
-    width = max(map(len, rows.values()), default=0)
+def n_filled(line: str) -> int:
+    return sum(1 for cell in line.split("\t") if cell.strip())
+
+
+def check_shape(n_rows: int, width: int) -> None:
     _check_size(width, MAX_COLUMNS, "columns")
-    _check_size(width * len(rows), MAX_CELLS, "cells")
-    return width
+    _check_size(width * n_rows, MAX_CELLS, "cells")
 
 
 def _check_size(size: int, limit: int, unit: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any
@@ -20,9 +21,18 @@ def _notation(mark: str) -> str:
 
 
 NUMBER = {mark: re.compile(_notation(mark)) for mark in GROUPING}
-AMOUNT = re.compile(rf"[-(]?[$€£¥]? ?(?:{_notation('.')}|{_notation(',')}) ?[$€£¥%]?[-)]?")  # $5, 12%, (3)
-MEASURE = re.compile(r"[-+−]?\d[\d.,]*+ ?(\D+)")  # 5 kg
-PLAIN = re.compile(r"[-0-9.,?e]*+")
+MONEY = "[A-Z]{0,2}[$£¥₠-₿]"
+AMOUNT = re.compile(  # $5, 12%, (3)
+    rf"[-(]?(?:{MONEY})? ?(?:{_notation('.')}|{_notation(',')}) ?(?:{MONEY}|%)?[-)]?"
+)
+MEASURE = re.compile(  # the sign, a unit in front, the number, a unit behind: -$5, EUR 5, 5 kg
+    rf"([-+−]?)({MONEY}|(?:[A-Z]{{3}}|kr|Rs)\.? |) ?([-+−]?\.?\d(?:[\d.,'’]| (?=\d))*+) ?([^-\d]*+)"
+)
+MONTH = r"[^\W\d]{3,9}\.?"
+DATE = re.compile(  # 2024-01-31, 1/31/24; 2024-01; 31 Jan 2024; Jan 31, 2024; 10:30. A time may follow.
+    r"(?:\d{1,4}([-/.])\d\d?\1\d{2,4}|\d{4}[-/]\d\d?(?:[-/]\d)?"
+    rf"|\d\d?\.?[- ]{MONTH}[- ]\d{{2,4}}|{MONTH} \d\d?,? \d{{4}}|\d\d?:\d\d)(?:[ T:,].*)?"
+)
 CODE = re.compile(r"\n(0\d++|\d{16,}+)\n")  # as a number it would lose its zeros or last digits
 
 
@@ -31,19 +41,35 @@ def tidy(cell: str) -> str:
     return unicodedata.normalize("NFC", " ".join(cell.split()))
 
 
+def simplest(numbers: np.ndarray) -> np.ndarray:
+    whole = (numbers == numbers.round()).all() and np.abs(numbers).max() < 2**53
+    return numbers.astype(np.int64) if whole else numbers
+
+
+def _unit(text: str) -> str:
+    found = MEASURE.fullmatch(text)
+    return found[2] + found[4] if found else ""
+
+
 class Column:
     """Works on each distinct text once. `notes` collects what the reader should be told."""
 
-    def __init__(self, name: str, cells: np.ndarray, rows: Sequence[int], missing: Collection[str]) -> None:
-        self.name, self.rows = name, rows
+    def __init__(self, name: str, cells: np.ndarray, rows: Sequence[int], missing: Collection[Any]) -> None:
+        self.name, self.rows, self.missing = name, rows, missing
         self.notes: list[str] = []
         self.codes, distinct = pd.factorize(cells)
-        self.texts = distinct.tolist()
-        plain = PLAIN.fullmatch("".join(self.texts))  # a short cut: bare numbers need no tidying
-        if not plain:
-            self.texts = list(map(tidy, self.texts))
-        self.texts = ["" if text in missing else text for text in self.texts]
-        self.values = [text for text in self.texts if text and (plain or text.lower() not in NO_NUMBER)]
+        self.texts = ["" if text in missing else text for text in map(tidy, distinct.tolist())]
+        self.values = [text for text in self.texts if text and text.lower() not in NO_NUMBER]
+        self.unit = ""  # if one has been dropped
+
+    def drop_unit(self, of_any_kind: bool) -> None:
+        """Take off a currency or a per cent sign that every value carries."""
+        unit = _unit(self.values[0]) if self.values else ""
+        wanted = unit and (of_any_kind or re.fullmatch(f"{MONEY}|%", unit))
+        if wanted and all(_unit(value) == unit for value in self.values):
+            bare = {value: MEASURE.sub(r"\1\3", value) for value in self.values}
+            self.unit, self.values = unit, list(bare.values())
+            self.texts = [bare.get(text, text) for text in self.texts]
 
     @cached_property
     def marks(self) -> list[str]:
@@ -55,6 +81,7 @@ class Column:
     def read(self, decimal: str | None, usual: Collection[str], as_numbers: bool) -> Any:
         """`usual` holds the decimal marks that the rest of the file vouches for."""
         marks = [mark for mark in self.marks if decimal in (None, mark)]
+        as_numbers = as_numbers or bool(self.unit)
         if not marks:
             if self.values and (as_numbers or self._mostly_amounts()):
                 raise self._not_a_number(decimal)
@@ -74,7 +101,8 @@ class Column:
                 'pass decimal="." or decimal=","'
             )
         plain = joined.translate(str.maketrans(f"{mark}−", ".-", GROUPING[mark]))
-        return self._as_numbers(np.array(plain.split("\n"), dtype=float))
+        scale = "e-2" * (self.unit == "%")  # as a workbook stores it; dividing would round twice
+        return self._as_numbers(np.array([text + scale for text in plain.split("\n")], dtype=float))
 
     def as_text(self) -> Any:
         return pd.Series(
@@ -92,8 +120,8 @@ class Column:
                     f"{self._place(words[0])} among numbers, which is taken as missing: "
                     f"confirm with missing={words}, or pass text=[{self.name!r}]"
                 )
-        whole = (parsed == parsed.round()).all() and np.abs(parsed).max() < 2**53
-        return (parsed.astype(np.int64) if whole else parsed)[self.codes]
+        parsed[np.isin(parsed, [code for code in self.missing if not isinstance(code, str)])] = np.nan
+        return simplest(parsed)[self.codes]
 
     def _as_categories(self) -> Any:
         spellings: dict[str, str] = {}
@@ -104,11 +132,17 @@ class Column:
         if set(spellings) <= {"true", "false", ""}:
             truths = [text.casefold() == "true" if text else np.nan for text in self.texts]
             return pd.Series(np.array(truths, dtype=object)[self.codes]).infer_objects()
-        units = {found and found[1] for found in map(MEASURE.fullmatch, self.values)}
-        if len(self.values) > 1 and len(units) == 1 and None not in units:
+        dates = list(filter(DATE.fullmatch, self.values))
+        units = Counter(map(_unit, self.values))
+        if 2 * len(dates) > len(self.values):
             self.notes.append(
-                f"{self._place(self.values[0])}, a number with a unit, so the column is kept as text: "
-                f"move the unit to the header, or confirm with text=[{self.name!r}]"
+                f"{self._place(dates[0])}, a date or a time, so the column is kept as text, which has no "
+                f"order: make numbers of it with pandas.to_datetime, or confirm with text=[{self.name!r}]"
+            )
+        elif 2 * sum(n for unit, n in units.items() if unit and n > 1) > len(self.values):
+            self.notes.append(
+                f"{self._place(next(filter(_unit, self.values)))}, a number with a unit, so the column is "
+                f"kept as text: drop it with numbers=[{self.name!r}], or confirm with text=[{self.name!r}]"
             )
         if twins:
             self.notes.append(
@@ -128,7 +162,8 @@ class Column:
             mark: [v for v in self.values if not NUMBER[mark].fullmatch(v)] for mark in decimal or NUMBER
         }
         mark = min(misfits, key=lambda mark: len(misfits[mark]))
-        value = misfits[mark][0]
+        units = Counter(map(_unit, misfits[mark]))
+        value = min(misfits[mark], key=lambda value: units[_unit(value)])  # the odd one out
         keep = f"text=[{self.name!r}] to read the column as categories"
         if AMOUNT.fullmatch(value):
             return ValueError(

@@ -1,6 +1,8 @@
 """Reading tables, working with scikit-learn, and printing trees."""
 
+import csv
 import io
+import warnings
 from functools import partial
 
 import numpy as np
@@ -21,14 +23,22 @@ def noisy_rows(n):
 def reading(n):
     X, _ = noisy_rows(n)
     table = X.assign(**{name: pd.cut(X[name], 4, labels=list("abcd")) for name in X.columns[15:]})
-    text = table.to_csv(index=False).encode()
-    yield race(
-        f"`read_table`, CSV, {n:,} x 20",
-        lambda: ll.read_table(text),
-        "`pandas.read_csv`",
-        lambda: pd.read_csv(io.BytesIO(text)),
-        note="checks the spelling of every value",
-    )
+    gaps = table.mask(np.random.default_rng(0).random(table.shape) < 0.05)
+    for kind, saved, layout, writing in [
+        ("CSV", table, {}, {}),
+        ("CSV with decimal commas and blanks", gaps, {"sep": ";", "decimal": ","}, {}),
+        ("CSV with quoted text", table, {}, {"quoting": csv.QUOTE_NONNUMERIC}),
+        ("CSV with an undeclared NA", gaps, {}, {"na_rep": "NA"}),
+    ]:
+        text = saved.to_csv(index=False, **layout, **writing).encode()
+        with warnings.catch_warnings(action="ignore"):
+            row = race(
+                f"`read_table`, {kind}, {n:,} x 20",
+                lambda: ll.read_table(text),
+                "`pandas.read_csv`",
+                lambda: pd.read_csv(io.BytesIO(text), **layout),
+            )
+        yield row
     book, rows = io.BytesIO(), min(n, 5000)
     table[:rows].to_excel(book, index=False)
     yield race(
