@@ -7,7 +7,8 @@ from typing import Any
 import ipywidgets as widgets
 
 from ... import checks, datasets
-from ...workbench.bench import MAX_CLASSES, Workbench
+from ...workbench.bench import Workbench
+from ...workbench.data import MAX_CLASSES
 from ...workbench.script import written
 from ..controls import LABEL
 from .parts import Tab, choice, hint, line, named, offer, show_if
@@ -20,7 +21,7 @@ class TableTab(Tab):
     title = "Table"
 
     def make(self) -> list[Any]:
-        self.given = self.bench, self.panel.opening
+        self.first, self.opening = self.bench, self.panel.opening
         self.file: tuple[str, bytes] | None = None
         self.table: Any = None
         self.sources = [("the one I opened with", GIVEN), *named(datasets.NAMES)]
@@ -68,17 +69,15 @@ class TableTab(Tab):
 
         source, self.table = self.source.value, None
         show_if(source == UPLOADED, self.reading)
-        offer(self.target, named([self.given[0].target] if source == GIVEN else []))
+        offer(self.target, named([self.first.target] if source == GIVEN else []))
         if source == GIVEN:
-            self.kind.value = "gini" if self.given[0].tree.classes else "variance"
+            self.kind.value = "gini" if self.first.tree.classes else "variance"
             return None
         if source == UPLOADED and self.file:
             keywords = {"decimal": self.decimal.value} if self.decimal.value else {}
             keywords |= _keywords(self.keywords.value, list(inspect.signature(read_table).parameters)[1:])
-            self.table, self.arguments = (
-                read_table(self.file[1], **keywords),
-                written(self.file[0], **keywords),
-            )
+            name, content = self.file
+            self.table, self.arguments = read_table(content, **keywords), written(name, **keywords)
         else:
             self.table, self.arguments = read_table(datasets.path(source)), f"ll.datasets.path({source!r})"
         offer(self.target, named(self.table.columns), self.table.columns[-1])
@@ -93,7 +92,7 @@ class TableTab(Tab):
 
     def start(self) -> str:
         if self.source.value == GIVEN:
-            (X, y), opening = self.given[0].data, self.given[1]
+            (X, y), opening = self.first.given, self.opening
         else:
             if self.table is None:
                 self.read()  # to say again what is wrong with it

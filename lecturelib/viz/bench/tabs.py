@@ -24,7 +24,6 @@ from .parts import (
     safe,
     scrolling,
     show_if,
-    words,
 )
 
 NO_LIMIT, MOST_STEPS = -1, 200
@@ -128,10 +127,8 @@ class TestTab(Tab):
             rows = ([f"truly {name}", *counts] for name, counts in result.confusion.iterrows())
             parts.append(grid(["predicted:", *result.confusion.columns], rows, diagonal=True))
         parts.append(safe(result.summary).replace(", 95%", "<br>95%").replace("; a", "<br>a"))
-        self._tested, self.result.value = (
-            self.bench.tree,
-            f'<div style="font-size:16px">{"<br>".join(parts)}</div>',
-        )
+        self._tested = self.bench.tree
+        self.result.value = f'<div style="font-size:16px">{"<br>".join(parts)}</div>'
         if self.bench.n_tests == 1:
             return f"Tested on {result.rows} rows."
         return (
@@ -178,7 +175,7 @@ class CodeTab(Tab):
 
     def make(self) -> list[Any]:
         self.code = scrolling().add_class("ll-code")
-        return [words("<small>All that you did. Click it, copy it, and run it in a cell.</small>"), self.code]
+        return [hint("All that you did. Click it, copy it, and run it in a cell."), self.code]
 
     def refresh(self) -> None:
         self.code.value = f"<pre>{escape(self.panel.code())}</pre>"
