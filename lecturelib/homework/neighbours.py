@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .answers import THREE_PLACES, compare_table, insist, near, numbers
+from .answers import THREE_PLACES, compare_table, insist, mapping, near, numbers
 from .dice import Dice
 
 WEATHER = {"sky": ["sun", "cloud", "rain"], "wind": ["calm", "windy"], "air": ["dry", "damp"]}
@@ -34,7 +34,7 @@ def judge_bayes(answer: Any, problem: Any) -> None:
     model = CategoricalNB(alpha=1).fit(X, [row["cycled"] for row in rows])
     no, yes = np.exp(model.predict_joint_log_proba([x])[0])
     hint = "Add 1 to each count, and the number of the column's values to each total. Leave the prior alone."
-    compare_table(answer, {"yes": [yes], "no": [no]}, {"the product": hint}, THREE_PLACES / 10, "for {}")
+    compare_table(answer, {"yes": [yes], "no": [no]}, {"the product": hint}, THREE_PLACES / 5, "for {}")
 
 
 def random_chain(dice: Dice, units: int) -> tuple[list[tuple[float, float]], float, int]:
@@ -65,13 +65,17 @@ def chain_problem(dice: Dice) -> Any:
 
 def judge_step(answer: Any, chain: Any) -> None:
     (layers, x, _), slope = chain, slopes(*chain)
-    right = {i + 1: (outputs(layers, x)[i], -slope[i, 1], layers[i][0] - 0.9 * slope[i, 0]) for i in (1, 0)}
+    right = np.column_stack([outputs(layers, x), -slope[:, 1], np.array(layers)[:, 0] - 0.9 * slope[:, 0]])
+    given = {j: numbers(row, f"the row of unit {j}", 3) for j, row in mapping(answer).items()}
     hints = {
         "the output": "Work forward from x, and add the bias before the sigmoid.",
         "the error": "Mind the sign, and the factor o(1 - o). An error goes back along the old weight.",
         "the new weight": "The change is the rate, times the unit's error, times the unit's input.",
     }
-    compare_table(answer, right, hints, THREE_PLACES / 3, "of unit {}")
+    # In the order of the working, so that the slip that is named is the one that caused the others.
+    for i, (heading, units) in enumerate(zip(hints, [(1, 2), (2, 1), (2, 1)], strict=True)):
+        column, wanted = {j: row[i] for j, row in given.items()}, {j: [right[j - 1, i]] for j in units}
+        compare_table(column, wanted, {heading: hints[heading]}, THREE_PLACES / 3, "of unit {}")
 
 
 def judge_slopes(answer: Any, layers: Any, x: float, t: int) -> None:

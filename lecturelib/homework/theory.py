@@ -63,6 +63,7 @@ def judge_literals(answer: Any, examples: Examples) -> None:
 
 def judge_adversary(answer: Any, target: Conjunction) -> None:
     rows = items(answer, "the rows")
+    insist(rows, "Give at least one row.")
     for x in rows:
         insist(isinstance(x, str) and x in bit_rows(K), f"A row is {K} bits in quotes, not {x!r:.40}.")
     mistakes, h = trace([(x, target(x)) for x in rows])
@@ -73,8 +74,8 @@ def judge_adversary(answer: Any, target: Conjunction) -> None:
 
 
 def doubt_cases(dice: Dice) -> Iterator[tuple[Examples, str]]:
-    for k, n, _ in product((1, 2, 3, 4), (0, 1, 2, 4), range(12)):
-        rows, target = bit_rows(k), random_conjunction(dice, k, dice.roll(0, min(k, 2)))
+    for k, n, _ in product((1, 2, 3, 4, 5), (0, 1, 2, 4, 8, 12), range(12)):
+        rows, target = bit_rows(k), random_conjunction(dice, k, dice.roll(0, min(k, 4)))
         seen = [dice.pick(list(filter(target, rows))), *(dice.pick(rows) for _ in range(n))]
         yield [(x, int(target(x))) for x in dice.shuffled(seen)], dice.pick(rows)
 

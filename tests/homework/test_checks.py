@@ -204,7 +204,7 @@ def test_slips_in_the_other_hand_problems():
     assert "caught again" in complaint("8.2", sheet.rows[:3])
     assert "row 5 right" in complaint("8.2", [*sheet.rows, sheet.rows[0]])
     assert "teaches too much" in complaint(
-        "8.2", [sheet.rows[0], max(filter(sheet.target, sheet.bit_rows(6)))]
+        "8.2", [sheet.rows[0], max(filter(sheet.target, ll.theory.bit_rows(6)))]
     )
     assert "on the examples again" in complaint("9.1", dict(list(solved(9).survivors.items())[1:]))
     k, epsilon, delta = solved(9).wanted.values()
