@@ -236,7 +236,8 @@ def judge_vote(answer: Any, tree: Tree, rounds: Any, x: Any, beta: float, within
     insist(0 <= r <= 1, "r is a weighted mean of 0s and 1s, so it lies between them.")
     insist(not near(r, 1 - right, within), "That is the share of the weight that says 0.")
     insist(rounds, "r is wrong before any round is played, so look at the priors and the labels.")
-    insist(False, "r is wrong. Off the path of x, a subtree counts the same above and below the line.")
+    paid = "Every node, leaves included, pays for each past row that it saw and got wrong."
+    insist(False, f"r is wrong. {paid} WPRED differs from WEIGHT only on the path of x.")
 
 
 def vote_cases(dice: Dice) -> Iterator[tuple[Any, ...]]:
@@ -262,7 +263,8 @@ BY_HAND: dict[str, Any] = {
     "4.1a": judge_pessimistic_sides,
     "4.1b": judge_pessimistic,
     "5.1a": judge_weights,
-    "5.1b": lambda answer, p: judge_vote(answer, p[0], p[1], p[2], BETA, within=0.003),
+    # Part (a) allows three decimals, and dividing by a small total magnifies their rounding.
+    "5.1b": lambda answer, p: judge_vote(answer, p[0], p[1], p[2], BETA, within=0.008),
 }
 FUNCTIONS: dict[str, Any] = {
     "1.2": (lambda dice: [(tree,) for tree in trial_trees(dice, 3, widest=3)], judge_census),
