@@ -20,9 +20,12 @@ def test_widgets(lesson):
 
 def test_the_threshold_widget_reads_out_the_best_split():
     widget = threshold_widget(*ll.datasets.load("penguins"), "bill_length_mm")
-    widget.controls["threshold"].value = 42.35
+    assert "42.35" not in widget.picture.alt  # it opens before its answer
+    widget.controls["whole"].value = True
+    assert "the best is 0.3093, at 42.35" in widget.picture.alt
+    widget.controls["whole"].value, widget.controls["threshold"].value = False, 42.35
     assert "≤ 42.35: 139 Adelie, 1 Chinstrap, 3 Gentoo" in widget.picture.alt
-    assert "gain 0.3093, where the best is 0.3093" in widget.picture.alt
+    assert "gain 0.3093; the best so far is 0.3093" in widget.picture.alt
 
 
 def test_the_threshold_widget_on_awkward_tables():
@@ -50,6 +53,7 @@ def test_thresholds(lesson):
         thresholds, gains = threshold_gains(lesson.penguins, lesson.species, "bill_length_mm", criterion)
         assert thresholds[gains.argmax()] == 42.35
     thresholds, gains = threshold_gains(lesson.cars, lesson.mpg, "weight", "variance")
+    assert thresholds[gains.argmax()] == 2764.5
     assert len(lesson.cars) == 392 and np.ptp(thresholds[gains > 0.95 * gains.max()]) > 300
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...growing import CRITERIA, impurity, threshold_gains
 from ...sample import Sample, as_frame, encode
 from ..chart import Chart
-from ..controls import menu, slider
+from ..controls import menu, slider, toggle
 from ..live import Live
 from ..picture import Picture, above, caption
 from ..style import BLUE, INK, MARKERS, RED, class_colour
@@ -16,7 +16,10 @@ MOST_DOTS = 2000  # a larger table is thinned for the picture; gains always use 
 
 
 def threshold_widget(X: Any, y: Any, column: str, regression: bool = False) -> Live:
-    """The rows along `column`, above the gain of every threshold that `grow` would try."""
+    """The rows along `column`, above the gains of the thresholds that `grow` would try.
+
+    The curve is traced only as far as the slider, so that the class can guess where it will peak.
+    """
     criteria = CRITERIA[3:] if regression else CRITERIA[:3]
     curves = {criterion: threshold_gains(X, y, column, criterion) for criterion in criteria}
     thresholds = curves[criteria[0]][0]
@@ -34,29 +37,32 @@ def threshold_widget(X: Any, y: Any, column: str, regression: bool = False) -> L
         for criterion, (_, gains) in curves.items()
     }
 
-    def view(threshold: float, criterion: str = criteria[0]) -> Picture:
+    def view(threshold: float, whole: bool, criterion: str = criteria[0]) -> Picture:
         gains, at = curves[criterion][1], thresholds.searchsorted(threshold)
+        seen = slice(None if whole else at + 1)
         sides = sample.y[x <= threshold], sample.y[x > threshold]
         marks = [rows.vline(threshold, RED, dashed=False)]
         if regression:
             means = [side.mean() for side in sides]
             marks.append(rows.segments([span[0], threshold], means, [threshold, span[1]], means, INK, 3))
         left, right = (_describe(side, sample, criterion) for side in sides)
-        name, curve = _name(criterion), charts[criterion]
+        name, curve, peak = _name(criterion), charts[criterion], gains[seen].argmax()
+        best = f"the best{'' if whole else ' so far'} is {gains[peak]:.4g}, at {thresholds[peak]:g}"
         return above(
             rows.picture(*marks, alt=f"The rows along {column}, cut at {threshold:g}."),
             curve.picture(
-                curve.line(thresholds, gains, INK),
+                curve.line(thresholds[seen], gains[seen], INK),
                 curve.vline(threshold, RED, dashed=False),
                 curve.dots(threshold, gains[at], RED, 6),
-                alt=f"The {name} of every threshold.",
+                alt=f"The {name} of {'every threshold' if whole else 'the thresholds so far'}.",
             ),
             caption(f"≤ {threshold:g}: {left}\n> {threshold:g}: {right}", lines=2),
-            caption(f"{name} {gains[at]:.4g}, where the best is {gains.max():.4g}", bold=True),
+            caption(f"{name} {gains[at]:.4g}; {best}", bold=True),
         )
 
-    controls = {"threshold": slider("threshold", thresholds, thresholds[len(thresholds) // 8], width=620)}
-    return Live(view, **controls, **({} if regression else {"criterion": menu("criterion", criteria)}))
+    cut = slider("threshold", thresholds, thresholds[len(thresholds) // 8], width=520)
+    choice = {} if regression else {"criterion": menu("criterion", criteria)}
+    return Live(view, threshold=cut, **choice, whole=toggle("whole curve"))
 
 
 def _name(criterion: str) -> str:
