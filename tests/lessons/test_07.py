@@ -57,6 +57,13 @@ def test_error_based_pruning(lesson):
     assert lesson.with_confidence(lesson.credit, 0.001).tree.n_nodes == 1
 
 
+def test_t_falls_all_at_once(lesson):
+    assert {lesson.with_confidence(lesson.T, factor).tree.n_nodes for factor in lesson.factors} == {1, 9}
+    actions = {step.node.name: step.action for step in lesson.with_confidence(lesson.T, 0.2).steps}
+    assert [actions[name] for name in ("X6", "X5", "X2", "X1")] == ["keep", "keep", "keep", "prune"]
+    assert lesson.T.cut(["X2", "X3"]).errors == lesson.T.root.leaf_errors
+
+
 def test_raising(lesson):
     assert difference(lesson.j48.tree, reference_tree(load("j48_icu"), "pruned")) is None
     assert (lesson.icu.n_nodes, lesson.j48.tree.n_nodes) == (49, 14)

@@ -28,7 +28,8 @@ def test_the_noisy_tree(lesson):
     assert lesson.problem.true_error(choice.tree) == pytest.approx(0.275)
     assert path.n_leaves[path.holdout_errors.argmin()] == 7
     laplace, two, eight = (ll.prune.minimum_error(lesson.noisy, m).tree for m in (None, 2, 8))
-    assert laplace.n_nodes == two.n_nodes == 75 and lesson.problem.target.n_nodes == 11
+    assert laplace.n_nodes == two.n_nodes == 75
+    assert (lesson.noisy.n_nodes, lesson.problem.target.n_nodes) == (147, 11)
     assert eight.holdout_errors < two.holdout_errors
 
 

@@ -80,9 +80,9 @@ def test_real_data(lesson):
 
 def test_the_tree_from_scikit_learn(lesson):
     X, y = lesson.new_loans
-    rates = [ll.theory.failure_rate(tree.predict(X) != y) for tree in lesson.pruned.values()]
-    assert max(rate.low for rate in rates) < min(rate.high for rate in rates)
-    assert lesson.pruned["cost-complexity, CV"].n_nodes < lesson.theirs.n_nodes / 10
+    _, *trees = lesson.pruned.values()
+    assert np.ptp([(tree.predict(X) != y).sum() for tree in trees]) == 4
+    assert [tree.n_nodes for tree in trees[1:]] == [197, 15]
 
 
 def test_exercises_1_and_2(lesson):

@@ -54,7 +54,7 @@ def alpha_widget(
             chart.line(span, total - alpha * span, RED, dashed=True),
             chart.dots(leaves, errors, RED, 10, filled=False),
         )
-        words = f"{word} + α·leaves = {errors:.4g} + {alpha:.4g}·{leaves} = {total:.4g}"
+        words = f"{word} + α × leaves = {errors:.4g} + {alpha:.4g} × {leaves} = {total:.4g}"
         words += "" if rates is None else f";  {scored} error {rates[i]:.3f}"
         hull = chart.picture(*marks, alt=f"A line of slope minus alpha touches the hull at {leaves} leaves.")
         return above(caption(words, bold=True), beside(drawn(i), hull))
