@@ -13,7 +13,7 @@ def test_overfitting(lesson):
     assert lesson.problem.target.n_nodes == 7
     assert 0.2 < min(true.values()) < min(true[1], true[lesson.tree.n_nodes]) - 0.05
     assert (min(true, key=true.get), round(true[15], 3)) == (15, 0.222)
-    assert lesson.whole[-2:] == pytest.approx(0.32, abs=0.01)
+    assert lesson.whole == pytest.approx(0.32, abs=0.015)
     assert lesson.best[-1] == pytest.approx(0.2, abs=0.01)
 
 

@@ -19,6 +19,8 @@ def test_the_order_matters(lesson):
 
 def test_margins(lesson):
     assert [lesson.with_margin(lesson.T, margin).tree.n_nodes for margin in (1, 2)] == [7, 1]
+    verdicts = {step.node.name: step.verdict for step in lesson.with_margin(lesson.T, 2).steps}
+    assert (verdicts["X2"], verdicts["X1"]) == ((5, "<=", 4 + 2), (7, "<=", 7 + 2))
     none, small, large = (lesson.by_margin[margin] for margin in (0, 1, 8))
     true_error = lesson.problem.true_error
     assert small.n_nodes < none.n_nodes
@@ -44,8 +46,10 @@ def test_credit(lesson):
 
 
 def test_exercises(lesson):
-    stump = ll.Tree.from_dict(bit("A", leaf((9, 1), (5, 1)), leaf((1, 2), (3, 0))))
-    assert ll.prune.reduced_error(stump).steps[0].verdict == (1, "<=", 4)
+    stump = ll.Tree.from_dict(bit("A", leaf((9, 1), (1, 3)), leaf((1, 2), (3, 0))))
+    assert ll.prune.reduced_error(stump).steps[0].verdict == (3, "<=", 6)
+    peeked = ll.Tree.from_dict(bit("A", leaf((1, 3), (1, 3)), leaf((3, 0), (3, 0))))
+    assert ll.prune.reduced_error(peeked).steps[0].verdict == (3, "<=", 1)
 
     def flipped(j):
         spec = lesson.T.to_dict()

@@ -19,9 +19,21 @@ def test_the_bound(lesson):
 
 def test_the_dial(lesson):
     assert list(lesson.changes().values()) == [13, 9, 1]
+    at_root = ll.prune.pessimistic(lesson.T, 0.2887).steps[-1]
+    assert lesson.T.with_root(at_root.node).outline() == "X1(X2(X5(1,0),1),1)" and at_root.action == "prune"
     assert 90 <= lesson.noisy.n_nodes <= 120
     assert all(ll.prune.gamma(s, 100, 10) > sqrt(s / 100) for s in range(3, 121, 2))
     assert ll.prune.pessimistic_bound(lesson.noisy, 10).tree.n_nodes == 1
+
+
+def test_one_useless_test_survives_in_the_valley(lesson):
+    trees = [ll.prune.pessimistic(lesson.noisy, c / 100).tree for c in range(61)]
+    best = min(trees, key=lambda tree: tree.holdout_errors)
+    assert best == trees[25] == trees[40]
+    (useless,) = (v for v in best.nodes() if v.children and int(v.name[1:]) > 5)
+    assert useless.name == "X8"
+    (useful,) = (v for v in useless.children if v.children)
+    assert useful.holdout_errors < useful.leaf_holdout_errors
 
 
 def test_the_claims(lesson):

@@ -10,6 +10,11 @@ def test_widgets(lesson):
     sweep(*lesson.widgets)
 
 
+def test_the_bound_at_one_half(lesson):
+    experts = ll.PruningExperts(lesson.T, beta=0.5)
+    assert experts.bound() == pytest.approx(1.39, abs=0.005)  # the single leaf, with no loss and |P| = 1
+
+
 def test_where_the_weight_comes_to_rest(lesson):
     X, y = ll.examples.lecture_rows()[1]
     experts, _ = lesson.losses(lesson.T, X.iloc[lesson.order], y.iloc[lesson.order])
@@ -31,7 +36,8 @@ def test_real_data(lesson):
     assert ll.prune.count_prunings(lesson.credit) == pytest.approx(2e8, rel=0.15)
     assert (real["our loss"] - real["best pruning"]).between(14, 32).all()
     assert (real["our loss"] < real["bound"]).all()
-    assert real["our loss"].max() < (lesson.credit.predict(lesson.stream[0]) != lesson.stream[1]).sum()
+    for tree in (lesson.credit, lesson.credit.cut(0)):
+        assert real["our loss"].max() < (tree.predict(lesson.stream[0]) != lesson.stream[1]).sum()
 
 
 def test_exercises(lesson):

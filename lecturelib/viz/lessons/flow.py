@@ -25,14 +25,7 @@ class _Moment(NamedTuple):
     losses: tuple[float, float, float]  # the learner's, the best pruning's, and the bound
 
 
-def experts_widget(
-    tree: Tree,
-    rows: Sequence[Row],
-    labels: Sequence[Any],
-    beta: float = 0.5,
-    start: int = 0,
-    values: str = "label",
-) -> Live:
+def experts_widget(tree: Tree, rows: Sequence[Row], labels: Sequence[Any], values: str = "label") -> Live:
     """Play these rounds. A pipe's width is the weight that passes, and a tag the weight that stops."""
     rows, labels = list(rows), list(labels)
     if len(rows) != len(labels):
@@ -41,7 +34,7 @@ def experts_widget(
     n = checks.whole(
         "the number of rounds to show on this tree (play more with PruningExperts)", len(rows), 1, most
     )
-    shape, walker = TreeView(tree, 480, 410, counts=None, gap=58), PruningExperts(tree, beta, values)
+    shape, walker = TreeView(tree, 480, 410, counts=None, gap=58), PruningExperts(tree)
 
     @cache
     def history(beta: float) -> list[_Moment]:
@@ -67,7 +60,7 @@ def experts_widget(
             marks += [shape.ring(node.id, RED) for node in walker.path(rows[played])]
             last, r = list(now.said.items())[-1]
             vote = f"The vote for class {last} is r = {r:.3f}"
-            words = f"The next row takes the ringed path. {vote}; its class is {labels[played]}."
+            words = f"The next row takes the ringed path. {vote}; the row's class is {labels[played]}."
         t = np.arange(played + 1)
         curves = chart.picture(
             chart.line(t, bound, GREY, dashed=True),
@@ -80,7 +73,7 @@ def experts_widget(
         score += f", bound {bound[-1]:.2f}"
         return above(caption(score, bold=True), caption(words), beside(shape.picture(marks=marks), curves))
 
-    return Live(view, played=Steps(n, start, "round"), beta=slider("β", np.arange(1, 10) / 10, beta, 280))
+    return Live(view, played=Steps(n, label="round"), beta=slider("β", np.arange(1, 10) / 10, 0.5, 280))
 
 
 def _pipes(shape: TreeView, flow: dict[int, float]) -> list[str]:

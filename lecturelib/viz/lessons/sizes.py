@@ -1,7 +1,6 @@
 """Widgets for structural risk minimisation: the table as it fills, and the best pruning of each size."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from math import inf
 
 from ...node import Node, upward
@@ -18,7 +17,7 @@ from ..tree_view import TreeView
 CELL, SIDE = 34, 428
 
 
-def table_widget(tree: Tree, table: Mapping[Node, Sequence[float]], start: int = 0) -> Live:
+def table_widget(tree: Tree, table: Mapping[Node, Sequence[float]]) -> Live:
     """Reveal `table[node][e]`, the smallest size within e errors, one entry at a time."""
     inner = [node for node in upward(tree.root) if node.children]
     width = len(table[tree.root])
@@ -59,34 +58,45 @@ def table_widget(tree: Tree, table: Mapping[Node, Sequence[float]], start: int =
         )
         return beside(shape.picture(marks=marks), above(grid, caption(words, SIDE, lines=4)))
 
-    return Live(view, step=Steps(len(entries), start, "entry"))
+    return Live(view, step=Steps(len(entries), label="entry"))
 
 
-def size_widget(tree: Tree, start: int | None = None, scored: str = "holdout") -> Live:
-    """Slide k: the best pruning of that size, with its errors and its SRM score."""
-    best, choice, shape = best_by_size(tree), srm(tree), TreeView(tree, 460, 420)
+def size_widget(tree: Tree) -> Live:
+    """Slide k down: the best pruning of that size, with its errors and its SRM score.
+
+    The scores are drawn only from k upwards, so that the reader can predict the least.
+    """
+    best, scores, shape = best_by_size(tree), srm(tree).scores, TreeView(tree, 460, 420)
     curves = {"training": {size: errors / tree.root.rows for size, errors in best.errors.items()}}
     if held := sum(tree.root.holdout or ()):
-        curves[scored] = {size: errors / held for size, errors in best.holdout_errors.items()}
-    curves["score"] = choice.scores
-    looks = {"training": (BLUE, "--"), scored: (ORANGE, "-"), "score": (GREEN, ":")}
+        curves["holdout"] = {size: errors / held for size, errors in best.holdout_errors.items()}
     chart = Chart(
-        "size k", "error, or score", (0, tree.n_nodes + 1), (0, 1.1 * max(choice.scores.values())), SIDE, 420
+        "size k", "error, or score", (0, tree.n_nodes + 1), (0, 1.1 * max(scores.values())), SIDE, 420
     )
     with chart.fixed() as ax:
-        for name, curve in curves.items():
-            ax.plot(list(curve), list(curve.values()), looks[name][1], color=looks[name][0], label=name)
-        ax.plot(choice.tree.n_nodes, min(choice.scores.values()), "*", color=GREEN, markersize=18)
+        for (name, curve), colour, line in zip(curves.items(), (BLUE, ORANGE), ("--", "-"), strict=False):
+            ax.plot(list(curve), list(curve.values()), line, color=colour, label=name)
         ax.locator_params(axis="x", integer=True)
-        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, borderaxespad=0, columnspacing=1)
+    chart.key(
+        ("score", GREEN, "-s"),
+        loc="lower center",
+        bbox_to_anchor=(0.5, 1),
+        ncols=3,
+        borderaxespad=0,
+        columnspacing=1,
+    )
 
-    @cache
     def view(size: int) -> Picture:
-        dots = chart.dots(size, [curve[size] for curve in curves.values()], RED, 5)
-        numbers = ", ".join(f"{name} {curve[size]:.3f}" for name, curve in curves.items())
+        now = {name: curve[size] for name, curve in (curves | {"score": scores}).items()}
+        sizes, shown = zip(*((k, score) for k, score in scores.items() if k >= size), strict=True)
         plot = chart.picture(
-            chart.vline(size), dots, alt="Errors and score against size; a star marks the least score."
+            chart.vline(size),
+            chart.line(sizes, shown, GREEN),
+            chart.dots(sizes, shown, GREEN, 4, "s"),
+            chart.dots(size, list(now.values()), RED, 5),
+            alt="Errors against size, and the scores from this size upwards.",
         )
+        numbers = ", ".join(f"{name} {value:.3f}" for name, value in now.items())
         return above(caption(f"k = {size}: {numbers}", bold=True), beside(shape.picture(best[size]), plot))
 
-    return Live(view, size=slider("size k", best, start, 560))
+    return Live(view, size=slider("size k", best, max(best), 560))
