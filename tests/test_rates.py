@@ -18,6 +18,7 @@ def test_each_column_gets_its_own_rate():
     failed = np.arange(10)[:, None] < [0, 3]
     assert np.transpose(failure_rate(failed)).tolist() == [list(failure_rate(one)) for one in failed.T]
     assert repr(failure_rate(failed)) == "0.0% (0.0% to 27.8%), 30.0% (10.8% to 60.3%)"
+    assert repr(failure_rate(np.zeros(20_000, bool))) == "0.0% (0.0% to 0.1%)"
 
 
 @pytest.mark.parametrize("failed", [[], True, [0.2, 0.1], ["yes"], np.zeros(0, bool)])

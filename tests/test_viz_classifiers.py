@@ -1,4 +1,4 @@
-"""The pictures of lessons 13 to 15, away from the lessons' own examples."""
+"""The pictures of lessons 13 to 16, away from the lessons' own examples."""
 
 from xml.etree import ElementTree
 
@@ -57,6 +57,23 @@ def test_the_stepper_shows_only_what_it_is_given_and_only_in_turn():
     for step, frame in enumerate(frames):
         assert [value for value in shown if value in frame] == shown[: step + 1]
     assert "w₁₂ = −1" in frames[5] and "w₁₂ = −1.5" in frames[6]
+
+
+def test_curves_are_drawn_no_further_than_the_slider():
+    """Or the widget would open on the answer to the question above it."""
+
+    def training(last):
+        return viz.training_widget(lambda _, rows: rows[:, 0], [[0, 0]], [0], [1, 0.9, last])
+
+    def fits(last):
+        def constant(x, y, p):
+            return lambda new: np.full(len(new), last if p == 3 else 1.0)
+
+        return viz.fits_widget(range(9), range(9), ("x", "y"), {"a": constant, "b": constant}, n=4, most=3)
+
+    for make, end in [(training, {"epoch": 2}), (fits, {"p": 3, "seed": 0})]:
+        one, other = make(0.1), make(0.5)
+        assert one.picture.svg == other.picture.svg and one.view(**end).svg != other.view(**end).svg
 
 
 def test_regions_of_a_model_with_one_answer():

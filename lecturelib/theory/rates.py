@@ -16,7 +16,8 @@ class Rate(NamedTuple):
     high: Any
 
     def __repr__(self) -> str:
-        triples = zip(*map(np.ravel, self), strict=True)
+        # An upper end that was rounded to 0.0% would claim that failure is impossible.
+        triples = zip(*map(np.ravel, (self.rate, self.low, np.maximum(self.high, 0.001))), strict=True)
         return ", ".join(f"{rate:.1%} ({low:.1%} to {high:.1%})" for rate, low, high in triples)
 
 

@@ -21,8 +21,8 @@ def test_widgets(lesson):
 
 def test_twenty_questions(lesson):
     assert lesson.animals.answers.shape == (16, 9) == np.unique(lesson.animals.answers, axis=0).shape
-    horns = lesson.animals.answers[:, lesson.animals.column("horns?")]
-    assert np.mean([sum(horns == answer) for answer in horns]) == 14.125
+    horns = lesson.animals.answers[:10, lesson.animals.column("horns?")]
+    assert np.mean([sum(horns == answer) for answer in horns]) == 8.2
     assert 4 < np.mean(lesson.needed) < 4.2
     assert round(log2(81), 1) == 6.3 and ceil(log2(3**10)) == 16
 
@@ -61,6 +61,8 @@ def test_the_teacher_singles_out_every_conjunction(lesson, k):
 
 def test_the_worked_examples(lesson):
     assert lesson.teach(lesson.c, 4) == [("1000", 1), ("1101", 1), ("0000", 0), ("1010", 0)]
+    left = [lesson.H.version_space(lesson.teach(lesson.c, 4)[:n]).members for n in (1, 2, 3, 4)]
+    assert list(map(len, left)) == [16, 4, 2, 1]
     assert len(lesson.teach(Conjunction({2, -5, 9}), 10)) == 5
     assert mistakes(lesson.run([(x, 1) for x in ["0000", "1000", "1100", "1110", "1111"]], 4)) == 5
 

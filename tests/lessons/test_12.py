@@ -96,6 +96,8 @@ def test_occams_razor(lesson):
     gamma = ll.prune.bounds.deviation(log(32), 200, 0.05)
     assert trees / rules == pytest.approx(4 / 3, abs=0.08)
     assert [ll.prune.gamma(5, 200, 16) / trees, gamma / rules] == pytest.approx([1.5, 1.5], abs=0.1)
+    fourfold = np.quantile(lesson.house["trees of up to 5 nodes"].largest_gaps(800), 0.95)
+    assert fourfold / trees == pytest.approx(0.5, abs=0.03)
     assert noisy < gamma < shifted and lesson.house["32 rules, D shifts"].largest_gaps(800).min() > gamma
 
 

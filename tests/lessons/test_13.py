@@ -3,7 +3,7 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
-from scipy.stats import binom
+from scipy.stats import binom, kstwo
 
 from lecturelib.theory.rectangles import Rectangle, learn, sample_size
 from tests.widgets import sweep
@@ -33,6 +33,12 @@ def test_the_distributions(lesson):
     assert corner["top"].top - corner["top"].bottom > 2 * (corner["bottom"].top - corner["bottom"].bottom)
     assert problems["a light target"].strips(0.2) == {}
     assert problems["25 atoms"].D.mass(problems["25 atoms"].strips(0.2)["top"]) == pytest.approx(0.12)
+
+
+def test_a_pink_strip_is_usually_forgiven(lesson):
+    said = [lesson.widgets[1].view(lesson.problems["uniform"], 30, 0.2, seed).alt for seed in range(200)]
+    assert "2 of the 4 strips" in said[0] and "a failure" not in said[0]
+    assert np.mean(["a failure" in alt for alt in said if "promises nothing" in alt]) < 0.4
 
 
 def test_broken_assumptions(lesson):
@@ -79,9 +85,13 @@ def test_exercises(lesson):
 
 
 def test_the_vc_bounds_against_simulation(lesson):
-    from scipy.stats import kstwo
-
-    for counts, (rate, _, _), bound in (lesson.first, lesson.second):
-        assert rate[-1] < 0.01 and (bound[lesson.grid <= counts[-1]] > 1).all()
+    assert np.mean(lesson.misses[:, -1] > 0.1) < 0.01 and lesson.consistent_bound(lesson.few[-1], 4, 0.1) > 1
+    assert np.mean(lesson.gaps[:, -1] > 0.1) < 0.01 and lesson.gap_bound(lesson.many[-1], 1, 0.1) > 1
     # The largest gap over thresholds is Kolmogorov's statistic, whose distribution is known.
-    assert lesson.second[1].rate == pytest.approx(kstwo.sf(0.1, lesson.many), abs=0.03)
+    assert (lesson.gaps > 0.1).mean(axis=0) == pytest.approx(kstwo.sf(0.1, lesson.many), abs=0.03)
+    assert (kstwo.sf(0.1, lesson.counts[::3000]) < lesson.gap_bound(lesson.counts[::3000], 1, 0.1)).all()
+
+
+def test_gamma_solves_the_second_claim(lesson):
+    gamma = math.sqrt(8 * (4 * math.log(2 * 5000 + 1) + math.log(4 / 0.05)) / 5000)
+    assert lesson.gap_bound(5000, 4, gamma) == pytest.approx(0.05)

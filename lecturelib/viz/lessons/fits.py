@@ -44,17 +44,14 @@ def line_widget(x: Any, y: Any, labels: tuple[str, str], heights: Any, slopes: A
 
 
 def fits_widget(
-    x: Any, y: Any, labels: tuple[str, str], fitters: Mapping[str, Fitter], n: int, most: int, start: int = 1
+    x: Any, y: Any, labels: tuple[str, str], fitters: Mapping[str, Fitter], n: int, most: int
 ) -> Live:
     """Fit two kinds of curve to n rows drawn at random, with 1 to `most` numbers each. Score on the rest."""
     x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
     checks.whole("the number of fitters", len(fitters), 2, 2)
     checks.whole("n", n, 1, len(y) - 1)
-    sizes, grid, top = (
-        np.arange(1, checks.whole("most", most, 2, n) + 1),
-        np.linspace(x.min(), x.max(), 160),
-        1.4 * y.var(),
-    )
+    sizes = np.arange(1, checks.whole("most", most, 2, n) + 1)
+    grid, top = np.linspace(x.min(), x.max(), 160), 1.4 * y.var()
     plots = [Chart(*labels, _padded(x, 0.03), _padded(y, 0.15), 444, 235) for _ in fitters]
     for plot in plots:
         with plot.fixed() as ax:
@@ -88,15 +85,15 @@ def fits_widget(
                 alt="The fitted curve.",
             ),
             errors.picture(
-                errors.line(sizes, training, BLUE, dashed=True),
-                errors.line(sizes, shown, ORANGE),
-                errors.vline(p),
-                errors.dots(p, [training[p - 1], shown[p - 1]], RED, 5),
-                alt="Its mean squared error against p.",
+                errors.line(sizes[:p], training[:p], BLUE, dashed=True),
+                errors.line(sizes[:p], shown[:p], ORANGE),
+                errors.dots(p, training[p - 1], BLUE, 5),
+                errors.dots(p, shown[p - 1], ORANGE, 5, "s"),
+                alt="Its mean squared error, up to this p.",
             ),
         )
 
     def view(p: int, seed: int) -> Picture:
         return beside(*(column(name, plot, p, seed) for name, plot in zip(fitters, plots, strict=True)))
 
-    return Live(view, p=slider("fitted numbers p", sizes, start), seed=Counter())
+    return Live(view, p=slider("fitted numbers p", sizes), seed=Counter())

@@ -63,7 +63,7 @@ def mistakes_widget(
     def view(seen: int, name: str) -> Picture:
         made = totals[name][:, seen - 1]
         words = (
-            f"Mistakes in {seen} rounds: {made.mean():.1f} on average, {made.max()} at most.\n"
+            f"Mistakes by round {seen}: {made.mean():.1f} on average, {made.max()} at most.\n"
             f"Runs with more than {bound}: {failure_rate(made > bound)} of {trials:,}."
         )
         marks = chart.vline(bound, RED), with_bars(chart, j, failure_rate(made[:, None] > j))
@@ -71,7 +71,7 @@ def mistakes_widget(
         return above(caption(words, WIDTH, 2, bold=True), plot)
 
     stops = np.unique(np.linspace(1, rounds, 100).round().astype(int))
-    return Live(view, seen=slider("rounds", stops, rounds), name=menu("world", worlds))
+    return Live(view, seen=slider("rounds", stops), name=menu("world", worlds))
 
 
 def haussler_widget(

@@ -95,13 +95,7 @@ def draw_network(weights: Weights, x: Sequence[float]) -> Picture:
 
 
 def network_stepper(
-    weights: Weights,
-    outputs: Values,
-    errors: Values,
-    updated: Weights,
-    target: float,
-    rate: float,
-    start: int = 1,
+    weights: Weights, outputs: Values, errors: Values, updated: Weights, target: float, rate: float
 ) -> Live:
     """Step through one round of backpropagation: `outputs` and `errors` in their order, then `updated`."""
     network = Network(weights)
@@ -147,11 +141,11 @@ def network_stepper(
         blamed = {j: errors[j] for j in errors if ("back", j) in done}
         return above(network.picture(now, found, blamed, [at, *used], colour), caption(words, WIDTH, 2, 18))
 
-    return Live(view, step=Steps(len(history) - 1, start))
+    return Live(view, step=Steps(len(history) - 1))
 
 
 def training_widget(
-    output: Callable[[int, np.ndarray], Any], X: Any, t: Any, losses: Sequence[float], start: int = 0
+    output: Callable[[int, np.ndarray], Any], X: Any, t: Any, losses: Sequence[float]
 ) -> Live:
     """A network with two inputs, epoch by epoch. `output(epoch, rows)` gives its output for each row."""
     X, t, cells, span = np.asarray(X, dtype=float), np.ravel(t), 28, (-0.2, 1.2)
@@ -160,8 +154,6 @@ def training_widget(
     epochs = np.unique(np.linspace(0, len(losses) - 1, 101).round().astype(int))
     plane = Chart("x₁", "x₂", span, span, 400, 380, aspect="equal", xticks=[0, 1], yticks=[0, 1])
     curve = Chart("epoch", "mean loss", (0, epochs[-1]), (0, 1.1 * max(losses)), 480, 380)
-    with curve.fixed() as ax:
-        ax.plot(losses, color=GREY)
     edges = np.linspace(*span, cells + 1)
     x, y = (part.ravel() for part in np.meshgrid(edges[:-1], edges[:-1]))
     size = edges[1] - edges[0]
@@ -179,12 +171,14 @@ def training_widget(
         for (a, b), answer in zip(X[:8], answers, strict=False):
             marks.append(plane.text(a, b + 0.11, f"{answer:.2f}", anchor="middle", size=18))
         right = f"{((answers > 0.5) == (t > 0.5)).sum()} of {len(t)} rows are on the right side of ½."
+        past = epochs[epochs <= epoch]
+        trail = curve.line(past, [losses[n] for n in past], GREY), curve.dots(epoch, losses[epoch], RED, 7)
         return above(
             beside(
                 plane.picture(*marks, alt="The network's output over the plane of its two inputs."),
-                curve.picture(curve.dots(epoch, losses[epoch], RED, 7), alt="The loss, epoch by epoch."),
+                curve.picture(*trail, alt="The loss, up to this epoch."),
             ),
             caption(f"Epoch {epoch}: the loss is {losses[epoch]:.4f}, and {right}", WIDTH),
         )
 
-    return Live(view, epoch=slider("epoch", epochs, start))
+    return Live(view, epoch=slider("epoch", epochs))

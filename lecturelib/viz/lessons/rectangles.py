@@ -79,7 +79,7 @@ def _against(error: float, epsilon: float) -> str:
     return f"error {error:.3f} " + ("> ε: a failure" if error > epsilon else "≤ ε")
 
 
-def rectangle_widget(problems: Mapping[str, Problem], m: int = 30) -> Live:
+def rectangle_widget(problems: Mapping[str, Problem]) -> Live:
     """One stream of examples: the learner's rectangle after m of them, and its true error so far."""
     square, choice, sizes = Square(), _choice("D", problems), np.arange(101)
     curve = Chart("examples, m", "true error of R", (0, sizes[-1]), (0, 1), PANEL, SIDE)
@@ -100,7 +100,7 @@ def rectangle_widget(problems: Mapping[str, Problem], m: int = 30) -> Live:
             caption(f"R is {R}. Its true error is {errors[m]:.3f}.", SIDE + PANEL),
         )
 
-    return Live(view, problem=choice, m=slider("m", sizes, m), seed=Counter())
+    return Live(view, problem=choice, m=slider("m", sizes), seed=Counter())
 
 
 def strips_widget(problems: Mapping[str, Problem], m: int = 40, epsilon: float = 0.2) -> Live:
@@ -164,7 +164,7 @@ def failure_widget(problems: Mapping[str, Problem], m: int = 60, trials: int = 2
 
     def view(problem: Problem, m: int, epsilon: float, delta: float, seed: int) -> Picture:
         rate, low, high = found = failure_rate(errors(problem, seed) > epsilon)
-        at, enough = SIZES.index(m), sample_size(epsilon, delta)
+        at, enough, bound = SIZES.index(m), sample_size(epsilon, delta), failure_bound(m, epsilon)
         sample = problem.sample(m, seed)
         R = tightest(*sample)
         curves = chart.picture(
@@ -179,7 +179,7 @@ def failure_widget(problems: Mapping[str, Problem], m: int = 60, trials: int = 2
         words = (
             f"This sample: {_against(problem.error(R), epsilon)}. The theorem asks for m = {enough}.\n"
             f"At m = {m}, {rate[at]:.1%} of trials fail ({low[at]:.1%} to {high[at]:.1%}). "
-            f"The bound is {failure_bound(m, epsilon):.1%}."
+            f"The bound is {'under ' * (bound < 0.001)}{max(bound, 0.001):.1%}."
         )
         return above(beside(square.picture(problem, sample, R), curves), caption(words, SIDE + PANEL, 2))
 
