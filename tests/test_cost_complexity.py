@@ -59,7 +59,7 @@ def test_the_lecture_tree(T):
     assert path.index_at([0, 0.49, 0.5, 0.99, 1, np.inf]) == [0, 0, 1, 1, 2, 2]
     assert path[1:] == [T.cut("X3"), path[-1]]
     pruning = cost_complexity(T, 0.75)
-    assert pruning.method.working(pruning.steps[4]) == ("1 + 0.75", "0 + 0.75·3")
+    assert pruning.method.working(pruning.steps[4]) == ("1 + 0.75", "0 + 0.75×3")
 
 
 @pytest.mark.parametrize("cost", ["errors", "gini"])

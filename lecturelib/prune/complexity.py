@@ -34,7 +34,7 @@ def cost_complexity(tree: Tree, alpha: float, cost: str = "errors") -> Pruning:
 
     def working(step: Step) -> tuple[str, str]:
         v = step.node
-        return f"{as_leaf(v):.4g} + {alpha:.3g}", f"{as_subtree(v):.4g} + {alpha:.3g}·{v.n_leaves}"
+        return f"{as_leaf(v):.4g} + {alpha:.3g}", f"{as_subtree(v):.4g} + {alpha:.3g}×{v.n_leaves}"
 
     word = f"{cost} cost" if cost != "errors" else "errors" if tree.classes else "squared error"
     name = f"Cost-complexity, α = {alpha:.4g}"

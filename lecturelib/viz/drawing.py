@@ -76,7 +76,7 @@ def tree_graph(
     while stack:
         node, parent, branch = stack.pop()
         shown, name, gone = kept.get(node.id, node), f"n{node.id}", node.id not in kept
-        lines = [f"#{node.id} " * ids + shown.name, *(count_lines(shown) if counts == "nodes" else [])]
+        lines = [f"#{node.id}: " * ids + shown.name, *(count_lines(shown) if counts == "nodes" else [])]
         look: dict[str, Any] = {"class": name}
         if shown.is_leaf:
             look |= {"style": "filled,rounded", "fillcolor": leaf_colour(tree, shown)}

@@ -1,7 +1,6 @@
 """A picture that follows its controls."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
@@ -45,8 +44,8 @@ class Canvas(widgets.GridBox):
 
     def show(self, picture: Picture) -> None:
         self.picture = picture
-        self._base.value = STYLE + picture.base_layer(self.scope)
-        self._overlay.value = picture.overlay_layer(picture.rules(self.scope))
+        base, overlay = picture.elements(self.scope)
+        self._base.value, self._overlay.value = STYLE + base, overlay
 
 
 class Panel(widgets.VBox):
@@ -86,8 +85,8 @@ class Live(Panel):
         self._frames: dict[int, Picture] = {}
         for i, name in enumerate(self._sliders):
             controls[name].add_class(f"{self.canvas.scope}s{i}")
-        for name, control in controls.items():
-            control.observe(partial(self._moved, name), "value")
+        for control in controls.values():
+            control.observe(self.refresh, "value")
 
     @property
     def values(self) -> dict[str, Any]:
@@ -103,7 +102,8 @@ class Live(Panel):
         if self._sliders:
             self._film(self._sliders[0])
 
-    def _moved(self, name: str, _: Any) -> None:
+    def refresh(self, change: Any = None) -> None:
+        """Draw the view again. A control calls this when it changes."""
         try:
             self.canvas.show(self.view(**self.values))
         except Exception as error:  # Jupyter would only log it, and leave a stale picture standing
@@ -113,13 +113,14 @@ class Live(Panel):
             )
             self._load({})
             raise
-        if name == self._filmed:
-            position = self.controls[name].stops.index(self.values[name])
-            if self._frames.get(position, self.picture) != self.picture:  # the view reads something else too
-                self._load({})
-        elif self._filmed:
+        if not self._filmed:
+            return
+        name = next((n for n in self._sliders if change and self.controls[n] is change.owner), None)
+        if name != self._filmed:
             self._load({})  # first, since the old reel hides the new picture
-            self._film(name if name in self._sliders else self._filmed)
+            self._film(name or self._filmed)
+        elif self._frames.get(change.owner.stops.index(change.new), self.picture) != self.picture:
+            self._load({})  # the view reads more than its arguments
 
     def _film(self, name: str) -> None:
         self._filmed, values = name, self.values

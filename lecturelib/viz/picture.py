@@ -76,16 +76,17 @@ class Picture(Image):
         """The CSS, confined to the base that was given this scope."""
         return "".join(f"#{scope}{selector}{{{style}}}" for selector, style in self.css)
 
-    def base_layer(self, scope: str) -> str:
-        """The base as an element of a page. Ids in inline SVG reach the whole page, so each is prefixed."""
+    def layers(self, scope: str) -> tuple[str, str]:
+        """The inside of two SVG elements: the base on a white card, and all that changes."""
+        # Ids in inline SVG reach the whole page, so each gets the scope as a prefix.
         own = re.sub(r'(?<=[ :])(id="|href="#|clip-path="url\(#)', rf"\1{scope}", self.base)
-        return self.framed(self._card(scope, own), 'aria-hidden="true"')
+        card = svg.box(0, 0, self.width, self.height, "white")
+        return f'{card}<g id="{scope}">{own}</g>', f"<style>{self.rules(scope)}</style>{self.overlay}"
 
-    def overlay_layer(self, rules: str = "") -> str:
-        return self.framed(f"<style>{rules}</style>" * bool(rules) + self.overlay, self.label)
-
-    def _card(self, scope: str, base: str) -> str:
-        return f'{svg.box(0, 0, self.width, self.height, "white")}<g id="{scope}">{base}</g>'
+    def elements(self, scope: str) -> tuple[str, str]:
+        """The two layers, ready to be stacked in a page."""
+        base, overlay = self.layers(scope)
+        return self.framed(base, 'aria-hidden="true"'), self.framed(overlay, self.label)
 
     def framed(self, content: str, attributes: str = "") -> str:
         return (
@@ -100,8 +101,7 @@ class Picture(Image):
         return f'role="img" aria-label="{escape(svg.printable(self.alt))}"'
 
     def render(self, kind: str) -> bytes:
-        content = f"{self._card('picture', self.base)}<style>{self.rules('picture')}</style>{self.overlay}"
-        source = self.framed(content, self.label)
+        source = self.framed("".join(self.layers("picture")), self.label)
         if kind == "svg":
             return source.encode()
         return _converter().svg_to_png(source, 1.5) if kind == "png" else _converter().svg_to_pdf(source)
@@ -174,7 +174,7 @@ def caption(
 def column_widths(rows: Sequence[Sequence[Any]], width: float) -> list[float]:
     """A table's width, shared out by what each column holds. One long name cannot take it all."""
     needs = [min(max(svg.ems(str(cell), True) for cell in column), 18) for column in zip(*rows, strict=True)]
-    return [10 + need * (width - 10 * len(needs)) / sum(needs) for need in needs]
+    return [14 + need * (width - 14 * len(needs)) / sum(needs) for need in needs]
 
 
 def table(
@@ -193,10 +193,11 @@ def table(
         x, bold = 6.0, i < 0 or i in marked
         for cell, room in zip(row, widths, strict=True):
             words = svg.printable(cell, 200)
-            fitting = max(min(size, (room - 6) / (svg.ems(words, bold) or 1)), 0.75 * size)
-            while len(words) > 2 and svg.ems(words, bold) * fitting > room - 5.9:
+            fitting = max(min(size, (room - 9) / (svg.ems(words, bold) or 1)), 0.75 * size)
+            while len(words) > 2 and svg.ems(words, bold) * fitting > room - 6:
                 words = words[:-2] + "…"
             shapes.append(svg.text(x, (i + 1.5) * height, words, fitting, bold=bold))
             x += room
-    alt = f"A table of {', '.join(str(name) for name in header if name != '')}."
+    spoken = (", ".join(str(cell) for cell in row if str(cell)) for row in [header, *rows])
+    alt = f"A table of {'; '.join(spoken)}."
     return Picture(width, (max(n_rows, len(rows)) + 1) * height + 4, overlay="".join(shapes), alt=alt)

@@ -7,6 +7,7 @@ A front end whose handles do not will simply show what the kernel sends after ea
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from .picture import Picture
@@ -36,8 +37,8 @@ def markup(frames: Mapping[int, Picture], widget: str, slider: str) -> str:
     rules: dict[str, list[int]] = defaultdict(list)
     for position, picture in frames.items():
         scope = bases.setdefault((picture.width, picture.height, picture.base), f"{widget}b{len(bases)}")
-        layers[picture.base_layer(scope)].append(position)
-        layers[picture.overlay_layer()].append(position)
+        for layer in replace(picture, css=()).elements(scope):  # its CSS must hold only at this position
+            layers[layer].append(position)
         rules[picture.rules(scope)].append(position)
     for i, positions in enumerate(layers.values()):
         rules[f".{widget}l{i}{{display:block}}"] += positions
