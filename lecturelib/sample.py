@@ -42,14 +42,31 @@ class Sample:
 def encode(X: Any, y: Any, regression: bool = False) -> Sample:
     """A training sample. Number columns stay numbers; text, true/false and `category` columns do not."""
     checks.same_order(X, y)
+    check_apart(X, y)
     if _is_matrix(X):
         sample = _from_matrix(X, [f"x{j}" for j in range(X.shape[1])])
     else:
-        table = as_frame(X)
-        sample = _from_frame(table, [(name, not _is_numeric(table[name])) for name in table.columns])
+        sample = _from_frame(as_frame(X))
     for j in np.flatnonzero(np.isinf(sample.values).any(axis=0)):
         raise ValueError(f"column {sample.columns[j]!r} holds an infinite value")
     return with_target(sample, y, regression)
+
+
+def check_apart(X: Any, y: Any) -> None:
+    """Refuse a whole table as X: its tree would test the answer, and look perfect."""
+    y = y.iloc[:, 0] if len(getattr(y, "columns", ())) == 1 else y
+    name = y if isinstance(y, str) else getattr(y, "name", None)
+    if name is None or name not in getattr(X, "columns", ()):
+        return
+    if isinstance(y, str) or _as_objects(y).equals(_as_objects(X[name])):
+        raise ValueError(
+            f"the target {name!r} is one of X's columns, so a tree would just read off the answer: "
+            f"pass table.drop(columns={name!r}), table[{name!r}]"
+        )
+
+
+def _as_objects(column: Any) -> Any:
+    return column.astype(object).reset_index(drop=True)
 
 
 def encode_features(X: Any, columns: Sequence[str], features: Sequence[Feature]) -> Sample:
@@ -156,21 +173,24 @@ def _from_matrix(X: np.ndarray, columns: Sequence[str]) -> Sample:
     return Sample(tuple(columns), np.asarray(X, dtype=float), (None,) * len(columns), np.empty(0))
 
 
-def _from_frame(table: Any, features: Sequence[Feature]) -> Sample:
-    values = np.empty((len(features), len(table)))
+def _from_frame(table: Any, features: Sequence[Feature] | None = None) -> Sample:
+    """With no `features`, every column is read as what it holds."""
+    wanted = [(name, None) for name in table.columns] if features is None else features
+    values = np.empty((len(wanted), len(table)))
     categories: list[tuple[str, ...] | None] = []
-    for j, (name, categorical) in enumerate(features):
-        if categorical:
-            codes, found = table[name].factorize()
+    for j, (name, categorical) in enumerate(wanted):
+        column = table[name]
+        if categorical or (categorical is None and not _is_numeric(column)):
+            codes, found = column.array.factorize()
             texts = [category(value) for value in found]
             names = tuple(sorted(set(texts) - {""}))
             position = {text: i for i, text in enumerate(names)}
             values[j] = np.array([position.get(text, np.nan) for text in texts] + [np.nan])[codes]
             categories.append(names)
         else:
-            values[j] = _numbers(table[name], f"column {name!r}")
+            values[j] = _numbers(column, f"column {name!r}")
             categories.append(None)
-    return Sample(tuple(name for name, _ in features), values.T, tuple(categories), np.empty(0))
+    return Sample(tuple(name for name, _ in wanted), values.T, tuple(categories), np.empty(0))
 
 
 def _numbers(column: Any, what: str) -> np.ndarray:

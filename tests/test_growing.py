@@ -1,5 +1,6 @@
 """`grow` and its helpers, against brute force, scikit-learn, rpart and the textbook."""
 
+from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
@@ -9,7 +10,9 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import lecturelib as ll
 from lecturelib import Split
-from lecturelib.growing import CRITERIA, engine, gain, impurity, level, rank_splits, threshold_gains
+from lecturelib.growing import CRITERIA, engine, gain, impurity, rank_splits, threshold_gains
+from lecturelib.growing.table import Table
+from lecturelib.sample import encode
 from tests import references
 from tests.references import difference
 
@@ -94,8 +97,12 @@ def as_arrays(X):
 @pytest.mark.parametrize("seed", range(8))
 def test_every_node_is_what_brute_force_chooses(seed, criterion, categories):
     X, y, weights = random_table(seed, criterion)
-    columns, options = as_arrays(X), {"min_leaf": 1 + 2 * (seed % 5 == 4), "categories": categories}
-    work = [(ll.grow(X, y, criterion, weights=weights, **options).root, weights)]
+    check_every_node(X, y, criterion, weights, min_leaf=1 + 2 * (seed % 5 == 4), categories=categories)
+
+
+def check_every_node(X, y, criterion, weights=None, **options):
+    columns, root = as_arrays(X), ll.grow(X, y, criterion, weights=weights, **options).root
+    work = [(root, np.ones(len(y)) if weights is None else weights)]
     for node, w in work:
         if criterion == "variance":
             assert node.counts[:2] == pytest.approx((w.sum(), np.average(y, weights=w)))
@@ -110,6 +117,50 @@ def test_every_node_is_what_brute_force_chooses(seed, criterion, categories):
             for child, side in zip(node.children, sides, strict=True):
                 work.append((child, w * (side + ~known * w[side].sum() / w[known].sum())))
     assert len(work) > 5
+
+
+def bits_table(n, n_classes, blanks=0):
+    """Three kinds of two-valued column, one that ties with another, and two columns of three values."""
+    rng = np.random.default_rng(n)
+    a, b, c = rng.integers(2, size=(3, n))
+    X = pd.DataFrame({"a": a, "b": 2.5 - 4 * b, "c": np.array(["p", "q"])[c], "not a": 1 - a})
+    X = X.assign(number=rng.integers(3, size=n), text=rng.choice(["r", "s", "t"], n))
+    return X.mask(rng.random(X.shape) < blanks), rng.integers(n_classes, size=n)
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize(
+    "n, n_classes, blanks, min_leaf",
+    [(60, 2, 0, 1), (60, 3, 0.2, 1), (60, 2, 0.2, 4), (150, 15, 0, 1), (900, 2, 0, 1), (900, 3, 0, 20)],
+)
+def test_bits_and_repeated_rows_split_as_brute_force_does(n, n_classes, blanks, min_leaf, criterion):
+    check_every_node(*bits_table(n, n_classes, blanks), criterion, min_leaf=min_leaf)
+
+
+@pytest.mark.parametrize("batch", [100, engine.BATCH])
+def test_merging_repeated_rows_changes_no_node_and_no_id(batch, monkeypatch):
+    X, y = bits_table(900, 2)
+    assert np.count_nonzero(Table(encode(X, y)).repeats()) == len(X.assign(y=y).drop_duplicates())
+    monkeypatch.setattr(engine, "BATCH", batch)
+    merged, one_by_one = (ll.grow(X, y, weights=weights) for weights in (None, np.ones(900)))
+    assert merged == one_by_one
+    assert [node.id for node in merged.nodes()] == [node.id for node in one_by_one.nodes()]
+
+
+def test_gains_of_bits_are_exact_enough_for_ties_though_one_class_is_far_heavier():
+    X, y = bits_table(60, 2)
+    X, weights = X[["a", "b"]], np.where(y, 1, 10**12)
+
+    def exact_gain(name):
+        sides = [X[name] == value for value in set(X[name])]
+        counts = [[int(weights[side & (y == c)].sum()) for c in (0, 1)] for side in [np.True_, *sides]]
+        whole, left, right = (Fraction(2 * a * b, a + b) for a, b in counts)
+        return float((whole - left - right) / sum(counts[0]))
+
+    for split, found in rank_splits(X, y, weights=weights):
+        assert found == pytest.approx(
+            exact_gain(split.column), rel=0, abs=1e-9 * impurity(y, "gini", weights)
+        )
 
 
 @pytest.mark.parametrize("criterion", ["gini", "entropy", "variance"])
@@ -192,7 +243,8 @@ def test_neither_row_order_nor_batching_changes_the_tree(seed, criterion, monkey
     X, y, w = random_table(seed, criterion, n=300, most_categories=12)
     tree = ll.grow(X, y, criterion, weights=w)
     monkeypatch.setattr(engine, "BATCH", 50)
-    monkeypatch.setattr(level, "BLOCK", 60)
+    monkeypatch.setattr("lecturelib.growing.search.BLOCK", 10)
+    monkeypatch.setattr("lecturelib.growing.categories.BLOCK", 60)
     order = np.random.default_rng(seed).permutation(len(y))
     assert difference(ll.grow(X.iloc[order], y[order], criterion, weights=w[order]), tree) is None
 
@@ -326,6 +378,28 @@ def test_bad_options_are_named(options, message):
 def test_bad_splits_are_named(split, message):
     with pytest.raises(ValueError, match=message):
         gain({"x": [0, 1], "text": ["a", "b"]}, [0, 1], split)
+
+
+@pytest.mark.parametrize("grower", [ll.grow, ll.grow_c45, rank_splits, ll.TreeClassifier().fit])
+def test_a_table_that_still_holds_the_target_is_refused(grower):
+    table = pd.DataFrame({"x": [1, 2, 3, 4], "play": ["no", "no", "yes", "yes"]}, index=[7, 5, 3, 1])
+    y = table["play"]
+    for target in (y, y.astype("category"), y.reset_index(drop=True)):
+        with pytest.raises(ValueError, match=r"the target 'play' is one of X's .*drop\(columns='play'\)"):
+            grower(table, target)
+
+
+def test_the_target_is_known_by_both_its_name_and_its_values():
+    table = pd.DataFrame({"x": [1, 2, 3, 4], "play": ["no", "no", "yes", "yes"]})
+    for X, y in [
+        (table, "play"),
+        (table, table[["play"]]),
+        (table.set_axis([0, 1], axis=1), table.play.rename(1)),
+    ]:
+        with pytest.raises(ValueError, match="is one of X's columns"):
+            ll.grow(X, y)
+    for y in (table["x"] > 2, table["play"].rename("copy"), table["play"].to_numpy()):
+        assert ll.grow(table, y).root.split == Split("x", 2.5)
 
 
 def test_too_many_copies_of_missing_rows_are_refused():

@@ -18,7 +18,7 @@ def grow_c45(X: Any, y: Any, min_leaf: int = 2) -> Tree:
     """The tree of `J48 -U -M min_leaf`: unpruned, but with no subtree that corrects no training error."""
     rules = C45Rules("gain_ratio", None, min_leaf, "many_way")
     sample, _ = read(X, y, rules.criterion)
-    tree = grow_by(rules, Table(sample))
+    tree = grow_by(rules, Table(sample, count_bits=False))  # its rules for thresholds hold for bits too
     tree = tree.with_root(replace(tree.root, _collapse))
     for j in id_columns(sample):
         if any(node.split and node.split.column == sample.columns[j] for node in tree.nodes()):

@@ -7,7 +7,7 @@ import numpy as np
 from .. import checks
 from ..sample import as_frame, encode_features, with_target
 from ..split import Split, category
-from .categories import cell_sums, weigh
+from .cells import cell_sums, weigh
 from .level import Level
 from .rules import Rules, ratio_if
 from .search import Search
@@ -50,7 +50,7 @@ def rank_splits(
         search.merit = merit
         merit[[j for j, _ in ranked]] = -np.inf
         while (column := search.choose())[0] >= 0:
-            ranked.append((column[0], search.splits(column)[0][0]))
+            ranked.append((column[0], search.tests(column)[0].splits(level.table, rules)[0]))
             merit[column] = -np.inf
     return [Candidate(split, float(shown[j, 0])) for j, split in ranked if split]
 
@@ -73,8 +73,8 @@ def gain(X: Any, y: Any, split: Split, criterion: str = "gini", weights: Any = N
         branch[known] = values[known] > checks.finite("the threshold", split.threshold)
     if split.missing is not None:
         branch[branch < 0] = checks.whole("the missing branch", split.missing, 0, split.n_branches - 1)
-    where = np.flatnonzero(branch >= 0)
-    parts = cell_sums(level, where, branch[where], split.n_branches)
+    branch[branch < 0] = split.n_branches  # a cell for the rows with no branch, which is then dropped
+    parts = cell_sums(level, branch[None], split.n_branches + 1)[:, :-1] * level.unit
     return float(_reported(criterion, *weigh(level, parts[:, :, None], np.array([0])))[0])
 
 
@@ -83,7 +83,7 @@ def threshold_gains(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Every threshold that `grow` tries on a numeric column, in rising order, and the gain of each."""
     level = _one_column(X, y, column, False, Rules(criterion, None, min_leaf), weights)
-    rows, scan = next(level.sorted_by(np.array([0]))), Scan(level)
+    rows, scan = level.sorted_by(np.array([0])), Scan(level)
     gains, allowed, sides = scan.gains(rows)
     cut = np.flatnonzero(allowed)
     values = level.table.sample.values[level.rows[rows.order[0]], 0]

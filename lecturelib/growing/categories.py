@@ -1,4 +1,4 @@
-"""The best split on categorical columns. A cell is the rows of one category, in one node."""
+"""The best split on categorical columns, from the sums over their cells."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -6,77 +6,55 @@ from typing import Any
 
 import numpy as np
 
-from .criteria import TINY, score_of, x_log_x
-from .level import Level, Sorted
-from .rules import SLACK
+from .cells import Cells, least, scale, weigh_if_allowed
+from .criteria import TINY, score_of
+from .level import BLOCK, Level, blocks
 
 FEW = 8  # up to this many categories at a node, every grouping is tried: 127 of them
+BANDS = np.array([1, 4, 6, FEW, 12, *2 ** np.arange(4, 32)])  # splits are batched by their number of cells
 
 
-def best(level: Level, rows: Sorted) -> tuple[np.ndarray, ...]:
-    """For each column and node, the best gain and its split information; and each row's branch."""
-    _, order, last, known = rows
-    n_columns, n_nodes = len(order), len(level.weight)
-    cell = last.cumsum().reshape(last.shape) - last
-    ends = np.flatnonzero(last)
-    sums = cell_sums(level, order.ravel(), cell.ravel(), len(ends))
-    first = cell[:, level.nodes.starts].ravel()
-    n_cells = level.nodes.total((last if known is None else last & known).astype(int)).ravel()
-
+def best(level: Level, cells: Cells, n_columns: int) -> tuple[np.ndarray, ...]:
+    """For each column and node, the best gain and its split information; and each cell's branch."""
+    n_nodes = len(level.weight)
+    n_cells = np.bincount(cells.place, minlength=n_columns * n_nodes)
+    first = n_cells.cumsum() - n_cells
+    sums = np.concatenate([cells.sums, np.zeros((len(cells.sums), 1))], axis=1)  # cell -1 is empty
     gain, information = np.full(len(first), -np.inf), np.zeros(len(first))
-    branch = np.zeros(len(ends), dtype=np.int32)
-    for n in (np.flatnonzero(np.bincount(n_cells)[2:]) + 2).tolist():  # as many cells: one dense array
-        where = np.flatnonzero(n_cells == n)
-        cells, node = np.arange(n)[:, None] + first[where], where % n_nodes
-        parts = sums[:, cells]
-        if level.rules.categories == "many_way" or n == 2:
-            branch[cells] = np.arange(n)[:, None]
+    branch = np.zeros(sums.shape[1], dtype=int)
+    for width, where in _alike(n_cells, len(sums)):
+        nth, node = np.arange(width)[:, None], where % n_nodes
+        cell = np.where(nth < n_cells[where], nth + first[where], -1)
+        parts = sums.take(cell, axis=1) * level.unit[node]
+        if level.rules.categories == "many_way":
+            branch[cell] = nth
         else:
-            branch[cells] = right = _two_groups(level, parts, node)
-            parts = np.stack([(parts * ~right).sum(axis=1), (parts * right).sum(axis=1)], axis=1)
-        found, information[where] = weigh(level, parts, node)
-        gain[where] = np.where((parts[0] >= _least(level, node)).sum(axis=0) >= 2, found, -np.inf)
-
-    row_branch = np.empty(order.shape, dtype=np.int32)
-    row_branch[np.arange(n_columns)[:, None], order] = branch.take(cell)
-    return gain.reshape(-1, n_nodes), information.reshape(-1, n_nodes), row_branch
+            branch[cell] = right = _two_groups(level, parts, node)
+            parts = np.einsum("scn,bcn->sbn", parts, np.array([~right, right], dtype=float))  # sum by branch
+        gain[where], information[where] = weigh_if_allowed(level, parts, node)
+    return gain.reshape(-1, n_nodes), information.reshape(-1, n_nodes), branch[:-1]
 
 
-def cell_sums(level: Level, positions: np.ndarray, cell: np.ndarray, n_cells: int) -> np.ndarray:
-    """Each cell's weight, and under it the weight of each class or the sum of the targets."""
-    share, classes = level.share.take(positions), level.table.sample.classes
-    if classes is None:
-        rest = np.bincount(cell, level.deviations.take(positions), n_cells)
-    else:
-        rest = np.bincount(level.y.take(positions) * n_cells + cell, share, len(classes) * n_cells)
-    return np.concatenate([np.bincount(cell, share, n_cells), rest]).reshape(-1, n_cells)
-
-
-def weigh(level: Level, parts: np.ndarray, node: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The gain and split information of splits. The axes of `parts` are sum, branch and split."""
-    criterion, mass, whole = level.rules.criterion, level.mass[node], parts.sum(axis=1)
-    gain = (score_of(criterion, parts).sum(axis=0) - score_of(criterion, whole)) * _scale(level, node)
-    return gain, -x_log_x(parts[0] / mass).sum(axis=0) - x_log_x(1 - whole[0] / mass)
-
-
-def _scale(level: Level, node: np.ndarray) -> np.ndarray:
-    """What turns a rise in score into a gain. Numeric targets were scaled to variance 1."""
-    return (level.impurity[node] if level.rules.criterion == "variance" else 1) / level.mass[node]
-
-
-def _least(level: Level, node: np.ndarray) -> np.ndarray:
-    return (level.rules.min_leaf - SLACK) * level.unit[node]
+def _alike(n_cells: np.ndarray, n_sums: int) -> Iterator[tuple[int, np.ndarray]]:
+    """Batches of splits, each with its greatest number of cells. Empty cells will pad out the rest."""
+    band = BANDS.searchsorted(n_cells)
+    for b in np.bincount(band)[1:].nonzero()[0] + 1:  # band 0 has too few cells to split
+        where = (band == b).nonzero()[0]
+        width = int(n_cells[where].max())
+        n_groupings = 2 ** (width - 1) if width <= FEW else width
+        for some in blocks(where, max(64, 2 * BLOCK // (n_sums * n_groupings))):
+            yield width, some
 
 
 def _two_groups(level: Level, parts: np.ndarray, node: np.ndarray) -> np.ndarray:
     """Whether each cell goes right, in the best grouping found. The first category always goes left."""
     criterion, whole = level.rules.criterion, parts.sum(axis=1, keepdims=True)
-    tie, least = level.tie[node] / _scale(level, node), _least(level, node)
+    tie, enough = level.tie[node] / scale(level, node), least(level, node)
     top, chosen = np.full(len(node), -np.inf), np.zeros(parts.shape[1:], dtype=bool)
     for one, members in _groupings(parts):
         other = whole - one
         scores = score_of(criterion, one) + score_of(criterion, other)
-        scores[np.minimum(one[0], other[0]) < least] = -np.inf
+        np.putmask(scores, np.minimum(one[0], other[0]) < enough, -np.inf)
         highest = scores.max(axis=0)
         chosen = np.where(highest > top + tie, members((scores >= highest - tie).argmax(axis=0)), chosen)
         top = np.maximum(top, highest)
@@ -85,7 +63,7 @@ def _two_groups(level: Level, parts: np.ndarray, node: np.ndarray) -> np.ndarray
 
 def _groupings(parts: np.ndarray) -> Iterator[tuple[np.ndarray, Any]]:
     """Batches of candidate groups: their sums, and a function from a group's number to its cells."""
-    n = parts.shape[1]
+    _, n, n_splits = parts.shape
     if n <= FEW:
         yield _subsets(n) @ parts, lambda number: _subsets(n)[number].T > 0
         return
@@ -93,8 +71,10 @@ def _groupings(parts: np.ndarray) -> Iterator[tuple[np.ndarray, Any]]:
     # For a numeric target or two classes, the best of all groupings is one of these cuts.
     for sums in parts[1:2] if len(parts) == 3 else parts[1:]:
         line = (sums / np.maximum(parts[0], TINY)).round(9).argsort(axis=0, kind="stable")
-        lined_up = np.take_along_axis(parts, line[None], axis=1)
-        yield lined_up.cumsum(axis=1)[:, :-1], line.argsort(axis=0).__le__
+        lined_up = parts.reshape(len(parts), -1).take(line * n_splits + np.arange(n_splits), axis=1)
+        # Both give running sums. The product is much quicker, until the line is long.
+        left = np.tri(n - 1, n) @ lined_up if n <= 64 else lined_up.cumsum(axis=1)[:, :-1]
+        yield left, line.argsort(axis=0).__le__
 
 
 @cache

@@ -12,7 +12,7 @@ from ..tree import Tree
 from .level import Level
 from .rules import Rules
 from .runs import Runs
-from .search import Search
+from .search import Search, Tests
 from .table import Table, read, without_ids
 
 BATCH = 1 << 15  # a level with more rows is grown in parts, which bounds memory however rows are shared
@@ -50,7 +50,9 @@ def grow(
 @collector_paused()
 def grow_by(rules: Rules, table: Table, weights: Any = None) -> Tree:
     """Nodes are numbered as they are made."""
-    root, sample = Level.root(table, rules, weights), table.sample
+    repeats = table.repeats() if weights is None else None
+    merged = repeats is not None
+    root, sample = Level.root(table, rules, repeats if merged else weights), table.sample
     parents, counts = [np.array([-1])], [root.counts]
     made, n_nodes = [], 1
     work = [(root, np.array([0]), 0)] if rules.worth_splitting(root.counts, 0)[0] and sample.columns else []
@@ -59,66 +61,72 @@ def grow_by(rules: Rules, table: Table, weights: Any = None) -> Tree:
         while work:
             level, ids, depth = work.pop()
             search = Search(level)
-            splits, fan, branch = search.splits(search.choose())
-            made.append((ids, splits))
+            tests, fan, branch = search.tests(search.choose())
+            made.append((ids, *tests))
             rows, child, shares = _descend(level, fan, branch)
             parents.append(ids.repeat(fan))
             counts.append(sample.tally(rows, child, len(parents[-1]), shares))
-            for below, children in _levels(level, rows, child, shares, counts[-1], depth + 1):
+            for below, children in _levels(level, rows, child, shares, counts[-1], depth + 1, merged):
                 work.append((below, n_nodes + children, depth + 1))
             n_nodes += len(parents[-1])
             bar.update(round(total - sum(waiting.weight.sum() for waiting, *_ in work)) - bar.n)
-    tests = np.full(n_nodes, None)
-    for ids, splits in made:
-        tests[ids] = splits
-    top = build(np.concatenate(parents).data, tests.tolist(), np.concatenate(counts), sample.classes)
+    splits = np.full(n_nodes, None)
+    if made:
+        ids, *fields = map(np.concatenate, zip(*made, strict=True))
+        splits[ids] = Tests(*fields).splits(table, rules)
+    top = build(np.concatenate(parents).data, splits.tolist(), np.concatenate(counts), sample.classes)
     return Tree(top, sample.classes, sample.columns)
 
 
 def _descend(level: Level, fan: np.ndarray, branch: np.ndarray) -> tuple[np.ndarray, np.ndarray, Any]:
     """The rows of the children, the child that each is in, and their weights."""
-    first = (fan.cumsum() - fan)[level.node]
-    moving = (fan > 0)[level.node]
-    sure, lost = np.flatnonzero(moving & (branch >= 0)), np.flatnonzero(moving & (branch < 0))
-    child = first[sure] + branch[sure]
+    first = fan.cumsum() - fan
+    moving, known = level.nodes.spread(fan > 0), branch >= 0
+    sure, lost = (moving & known).nonzero()[0], (moving & ~known).nonzero()[0]
+    child = (level.nodes.spread(first) + branch).take(sure)
     if not len(lost):
-        return level.rows[sure], child, None if level.weights is None else level.weights[sure]
+        return level.rows.take(sure), child, None if level.weights is None else level.weights.take(sure)
     # A row with no value is shared among the branches as the other rows' weight is.
     weights = np.ones(len(branch)) if level.weights is None else level.weights
-    arrived = np.bincount(child, weights[sure], fan.sum())
-    copies = Runs(fan[level.node[lost]])
+    own, node = weights.take(sure), level.node.take(lost)
+    arrived, siblings, copies = np.bincount(child, own, fan.sum()), Runs(fan[fan > 0]), Runs(fan.take(node))
     if copies.sizes.sum() > MOST_COPIES:
         raise ValueError(
             f"{len(lost):,} rows with a missing value would each go down as many as {fan.max():,} branches: "
             'fill in the blanks, merge rare categories, or grow with categories="groups"'
         )
     copy = copies.spread(lost)
-    target = first[copy] + np.arange(len(copy)) - copies.spread(copies.starts)
-    shared = weights[copy] * arrived[target] / copies.spread(copies.total(arrived[target]))
-    some = shared > 0
-    return (
-        level.rows[np.append(sure, copy[some])],
-        np.append(child, target[some]),
-        np.append(weights[sure], shared[some]),
-    )
+    target = copies.spread(first.take(node) - copies.starts) + np.arange(len(copy))
+    shared = weights.take(copy) * arrived.take(target) / siblings.spread(siblings.total(arrived)).take(target)
+    if not shared.all():
+        copy, target, shared = (x[shared > 0] for x in (copy, target, shared))
+    return level.rows.take(np.append(sure, copy)), np.append(child, target), np.append(own, shared)
 
 
 def _levels(
-    above: Level, rows: np.ndarray, child: np.ndarray, weights: Any, counts: np.ndarray, depth: int
+    above: Level,
+    rows: np.ndarray,
+    child: np.ndarray,
+    weights: Any,
+    counts: np.ndarray,
+    depth: int,
+    merged: bool,
 ) -> Iterator[tuple[Level, np.ndarray]]:
     """The children that are worth splitting, in batches, each with the numbers of its children."""
     growing = above.rules.worth_splitting(counts, depth)
-    children, kept = np.flatnonzero(growing), np.flatnonzero(growing[child])
+    children, kept = growing.nonzero()[0], growing.take(child).nonzero()[0]
     if not len(children):
         return
-    kept = kept[child[kept].astype(np.min_scalar_type(len(counts))).argsort(kind="stable")]
+    kept = kept.take(child.astype(np.min_scalar_type(len(counts))).take(kept).argsort(kind="stable"))
     runs = Runs(np.bincount(child)[children])
-    n_batches = -(-len(kept) // BATCH)
-    edges = sorted(
-        {*runs.starts.searchsorted(np.arange(n_batches) * len(kept) / n_batches).tolist(), len(children)}
-    )
+    # Batches decide the order of ids, which must not depend on whether repeated rows were merged.
+    load = Runs(counts[children].sum(axis=1)) if merged else runs
+    total = int(load.lasts[-1]) + 1
+    n_batches = -(-total // BATCH)
+    marks = [i * total / n_batches for i in range(n_batches)]
+    edges = sorted({*load.starts.searchsorted(marks).tolist(), len(children)})
     for low, high in zip(edges, edges[1:], strict=False):
         sizes, some = runs.sizes[low:high], children[low:high]
         part = kept[runs.starts[low] :][: sizes.sum()]
-        shares = None if weights is None else weights[part]
-        yield Level(above.table, above.rules, rows[part], shares, sizes, counts[some]), some
+        shares = None if weights is None else weights.take(part)
+        yield Level(above.table, above.rules, rows.take(part), shares, sizes, counts[some]), some

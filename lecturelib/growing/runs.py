@@ -32,11 +32,14 @@ class Runs:
         """One value for each run -> one for each of its members."""
         return x.repeat(self.sizes, axis=-1)
 
-    def up_to(self, grains: np.ndarray) -> np.ndarray:
-        """The sum from the start of the run up to and including each place."""
+    def grains_up_to(self, grains: np.ndarray) -> np.ndarray:
         running = grains.cumsum(axis=-1)
         running -= self.spread(running.take(self.starts, axis=-1) - grains.take(self.starts, axis=-1))
-        return _floats(running)
+        return running
+
+    def up_to(self, grains: np.ndarray) -> np.ndarray:
+        """The sum from the start of the run up to and including each place."""
+        return _floats(self.grains_up_to(grains))
 
     def after(self, grains: np.ndarray) -> np.ndarray:
         """The sum over the rest of the run."""

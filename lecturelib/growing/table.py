@@ -1,39 +1,74 @@
 """The training rows, made ready for the search."""
 
 import warnings
+from math import prod
 from typing import Any
 
 import numpy as np
 
 from ..sample import Sample, encode
 
+FEW_CLASSES = 12  # with more, sorting a column of bits is quicker than counting each class
+
 
 class Table:
     """A sample whose values are ranked once, so that sorting a node's rows means sorting small integers."""
 
-    def __init__(self, sample: Sample, skip: tuple[int, ...] = ()) -> None:
+    def __init__(self, sample: Sample, skip: tuple[int, ...] = (), count_bits: bool = True) -> None:
+        """With `count_bits`, a numeric column of two values is searched like a pair of categories."""
         self.sample = sample
         self.n_categories = np.array([len(names or ()) for names in sample.categories], dtype=int)
         self.is_numeric = np.array([names is None for names in sample.categories], dtype=bool)
-        self.no_rank = len(sample)  # the rank of a missing value, which sorts last
+        # The rank of a missing value sorts last, and has a bit to itself.
+        self.no_rank = 1 << int(self.n_categories.max(initial=len(sample))).bit_length()
         ranks = np.full(sample.values.shape[::-1], self.no_rank, dtype=np.int32)
+        self.n_values = self.n_categories.copy()
         for j, column in enumerate(sample.values.T):
             known = ~np.isnan(column)
-            ranks[j, known] = np.unique(column[known], return_inverse=True)[1]
-        missing = ranks == self.no_rank
+            if self.is_numeric[j]:
+                self.n_values[j], ranks[j][known] = _rank(column[known])
+            else:
+                ranks[j][known] = column[known]
         self.ranks = ranks.T.copy()  # rows by columns, since a level fetches whole rows
-        self.has_missing = missing.any(axis=1)
-        usable = ((ranks > 0) & ~missing).any(axis=1)  # it takes two values to split
+        self.has_missing = (ranks == self.no_rank).any(axis=1)
+        self.lowest_two = np.array([(ranks == rank).argmax(axis=1) for rank in (0, 1)])  # a row of each
+        usable = self.n_values > 1
         usable[list(skip)] = False
-        self.numeric = np.flatnonzero(usable & self.is_numeric)
-        self.categorical = np.flatnonzero(usable & ~self.is_numeric)
+        count_bits &= len(sample.classes or ()) <= FEW_CLASSES
+        two = (self.n_values == 2) & (count_bits | ~self.is_numeric)
+        self.two_valued = np.flatnonzero(usable & two)
+        self.numeric = np.flatnonzero(usable & ~two & self.is_numeric)
+        self.categorical = np.flatnonzero(usable & ~two & ~self.is_numeric)
         self._distinct: dict[int, np.ndarray] = {}
+
+    def repeats(self) -> Any:
+        """Weights that let one row stand for all its equals, if most rows must be repeats; or else None."""
+        sample, sizes = self.sample, [len(self.sample.classes or ()), *self.n_values.tolist()]
+        if sample.classes is None or self.has_missing.any() or 2 * prod(sizes) > len(sample):
+            return None
+        kind = sample.y + self.ranks @ np.cumprod(sizes)[:-1]
+        times, weights = np.bincount(kind), np.zeros(len(sample))
+        row = np.zeros(len(times), dtype=int)
+        row[kind] = np.arange(len(sample))
+        weights[row[times > 0]] = times[times > 0]
+        return weights
 
     def distinct(self, j: int) -> np.ndarray:
         """A column's values, in order, each once."""
         if j not in self._distinct:
             self._distinct[j] = np.unique(self.sample.values[:, j])
         return self._distinct[j]
+
+
+def _rank(values: np.ndarray) -> tuple[int, np.ndarray]:
+    """How many different values there are, and each value's position among them."""
+    above = values > values.min(initial=np.inf)
+    if ((values == values.max(initial=-np.inf)) == above).all():  # two values need no sorting
+        return 2 if len(values) else 0, above
+    order, ranks = values.argsort(), np.zeros(len(values), dtype=np.int32)
+    rising = values[order]
+    ranks[order[1:]] = (rising[1:] > rising[:-1]).cumsum()
+    return ranks[order[-1]] + 1, ranks
 
 
 def read(X: Any, y: Any, criterion: str, weights: Any = None) -> tuple[Sample, Any]:

@@ -37,23 +37,20 @@ class Scan:
         tied = np.flatnonzero(gains >= nodes.spread(gain - level.tie))
         cut = tied[tied.searchsorted(_line_starts(order) + nodes.starts)]  # the lowest of the tied
         information = self.information(sides, cut) if self.criterion == "gain_ratio" else 0
-        low, high = order.take(cut), order.take(cut + 1, mode="clip")
+        low, high = level.rows.take(order.take([cut, cut + 1], mode="clip"))
         return level.rules.charge(gain, allowed, level), information, low, high
 
     def gains(self, rows: Sorted) -> tuple[np.ndarray, np.ndarray, Sides]:
         """Each cut's gain (-inf if it is not allowed), and whether it is allowed."""
         level, share = self.level, None
-        if level.weights is not None or rows.known is not None:
+        if level.weights is not None or rows.source is not None:
             share = rows.arrange(self._share)
         sides = self._even_sides if share is None else self._sides(share)
         allowed = rows.last & sides.roomy
         if level.rules.gap:
             values = level.table.sample.values[level.rows.take(rows.order), rows.columns[:, None]]
             allowed[:, :-1] &= values[:, :-1] + level.rules.gap < values[:, 1:]
-        if self.criterion == "variance" or (self.criterion == "gini" and self.n_classes == 2):
-            gains = self._by_means(rows, sides)
-        else:
-            gains = self._by_classes(rows.order, share, sides)
+        gains = self._by_means(rows, sides) if level.by_means else self._by_classes(rows.order, share, sides)
         np.putmask(gains, ~allowed, -np.inf)
         return gains, allowed, sides
 
@@ -74,20 +71,22 @@ class Scan:
         return Sides(left, right, present, np.minimum(left, right) >= nodes.spread(least))
 
     def _by_means(self, rows: Sorted, sides: Sides) -> np.ndarray:
-        """Variance, and also Gini for two classes, which is twice the variance of a 0/1 target."""
+        """The gain is the square of the deviations' sum on the left, times a factor for the weights."""
         nodes, deviations = self.nodes, rows.arrange(self._deviations)
-        if rows.known is None:  # each node's deviations add up to 0, so the sum starts afresh by itself
+        if rows.source is None:  # each node's deviations add up to 0, so the sum starts afresh by itself
             sums = deviations.cumsum(axis=1).astype(float)
         else:  # the rows that have a value have a mean of their own
-            sums = nodes.up_to(deviations) / GRAIN
+            sums = nodes.grains_up_to(deviations).astype(float)
             sums -= sides.left * nodes.spread(nodes.last(sums) / (sides.present + 1e-40))
         sums *= sums
         sums *= self._even_factor if sides.left.ndim == 1 else self._factor(sides)
         return sums
 
     def _factor(self, sides: Sides) -> np.ndarray:
-        scale = self.level.impurity * sides.present / self.level.mass * GRAIN**2
-        return self.nodes.spread(scale) / (sides.left * sides.right + 1e-40)
+        factor = sides.left * sides.right
+        factor += 1e-40
+        scale = sides.present * (self.level.impurity / self.level.mass * GRAIN**2)
+        return np.divide(self.nodes.spread(scale), factor, out=factor)
 
     def _by_classes(self, order: np.ndarray, share: Any, sides: Sides) -> np.ndarray:
         """A row that crosses the cut changes only its own class's term, so many classes cost no more

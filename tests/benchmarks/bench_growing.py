@@ -7,15 +7,18 @@ import tempfile
 import tracemalloc
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import lecturelib as ll
+from lecturelib.growing.search import Search
 from tests.benchmarks.harness import Row, race, seconds
 
 WEKA = Path("/usr/share/java/weka.jar")  # where Debian puts it
+ONE_HOT = "scikit-learn is given one-hot columns"
 RPART = """
 if (requireNamespace("rpart", quietly = TRUE)) {
     rows <- read.csv("rows.csv", stringsAsFactors = TRUE)
@@ -43,6 +46,26 @@ def against_sklearn(work, X, y, criterion="gini", target=None, note="", theirs=N
     )
     fit = partial(model.fit, X if theirs is None else theirs, y)
     return race(f"grow, {work}", partial(ll.grow, X, y, criterion), "scikit-learn", fit, target, note)
+
+
+def with_blanks(work, X, y):
+    """Also counts the rows searched at all nodes: scikit-learn sends a blank down one branch, not all."""
+    model, searched = DecisionTreeClassifier(), []
+
+    def search(level):
+        searched.append(len(level.rows))
+        return Search(level)
+
+    def grow():
+        searched.clear()
+        with patch("lecturelib.growing.engine.Search", search):
+            ll.grow(X, y)
+
+    row = race(f"grow, {work}", grow, "scikit-learn", partial(model.fit, X, y), 2)
+    theirs = model.tree_.n_node_samples[model.tree_.children_left >= 0].sum()
+    return row._replace(
+        note=f"sharing blanks among branches makes {sum(searched) / theirs:.1f}x the rows to search"
+    )
 
 
 def peak_memory(X, y, criterion):
@@ -83,12 +106,20 @@ def run():
     yield against_sklearn("1,000 x 2,000", *noisy_rows(1000, 2, 2000))
     yield against_sklearn("10,000 x 20, 100 classes", *noisy_rows(10_000, 100))
     yield against_sklearn("a chain 2,000 deep", np.arange(2000.0)[:, None], np.arange(2000) % 2)
-    X, y = noisy_rows(10_000, 2)
-    yield against_sklearn("10,000 x 20 bits", (X > 0).astype(float), y)
-    for share in (0.1, 0.3):
-        holes = np.where(np.random.default_rng(1).random(X.shape) < share, np.nan, X)
-        note = "scikit-learn sends a missing value down one branch, not all"
-        yield against_sklearn(f"10,000 x 20, {share:.0%} missing", holes, y, note=note)
-    text = pd.DataFrame(X).apply(pd.qcut, q=10, labels=list("abcdefghij")).astype(str).add_prefix("x")
-    note = "scikit-learn is given one-hot columns"
-    yield against_sklearn("10,000 x 20 text columns", text, y, note=note, theirs=pd.get_dummies(text))
+    yield against_sklearn("200 x 10 bits of `synthetic.bits`", *ll.synthetic.bits().sample(200))
+    X, y = ll.datasets.load("german_credit")
+    yield against_sklearn("German credit", X, y, note=ONE_HOT, theirs=pd.get_dummies(X))
+    for n in (10_000, 100_000):
+        X, y = noisy_rows(n, 2)
+        yield against_sklearn(
+            f"{n:,} x 10 bits of `synthetic.bits`", *ll.synthetic.bits().sample(n), target=2
+        )
+        yield against_sklearn(f"{n:,} x 20 bits", (X > 0).astype(float), y, target=2)
+        text = pd.DataFrame(X).apply(pd.qcut, q=10, labels=list("abcdefghij")).astype(str).add_prefix("x")
+        for work, labels in [("text columns", y), ("text columns, 5 classes", noisy_rows(n, 5)[1])]:
+            yield against_sklearn(
+                f"{n:,} x 20 {work}", text, labels, "gini", 2, ONE_HOT, pd.get_dummies(text)
+            )
+        for share in (0.1, 0.3):
+            holes = np.where(np.random.default_rng(1).random(X.shape) < share, np.nan, X)
+            yield with_blanks(f"{n:,} x 20, {share:.0%} missing", holes, y)
