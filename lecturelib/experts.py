@@ -162,7 +162,8 @@ class PruningExperts(_Experts):
         r = self.value(path[-1])
         for node in reversed(path[:-1]):
             stop = self.stop_share(node)
-            r = [stop * here + (1 - stop) * below for here, below in zip(self.value(node), r, strict=True)]
+            pairs = zip(self.value(node), r, strict=True)
+            r = [stop * here + (1 - stop) * below for here, below in pairs]
         return r
 
     def _charge(self, path: list[Node], losses: list[float]) -> None:

@@ -12,7 +12,8 @@ from typing import Any
 from .answers import Blank, Mistake, insist
 from .trees import Plain, sketch
 
-READY_MADE = ("lecturelib", "sklearn", "scipy.stats", "numpy.polynomial", "numpy.lib._polynomial")
+READY_MADE = ("lecturelib", "sklearn", "scipy.stats")
+# NumPy's polynomial fits all end in lstsq.
 READY_MADE_FITS = {("numpy", "lstsq"), ("scipy", "lstsq"), ("statistics", "linear_regression")}
 
 

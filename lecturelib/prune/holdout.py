@@ -26,13 +26,14 @@ def reduced_error(
     """
     margin, tree = checks.non_negative("margin", margin), holding_out(tree, X, y)
     right = "holdout errors of the subtree" + " + margin" * (margin > 0)
+    setting = f", margin = {margin:g}" * (margin > 0)
 
     def working(step: Step) -> tuple[str, str]:
         return "", f"{step.node.holdout_errors:.4g} + {margin:g}" if margin else ""
 
     if raising is None or raising is False:
         method = Method(
-            "Reduced-error pruning", "holdout errors as a leaf", right, working, reads_holdout=True
+            f"Reduced-error pruning{setting}", "holdout errors as a leaf", right, working, reads_holdout=True
         )
         return bottom_up(tree, partial(reduced_error_rule, margin=margin), method)
     if X is None or not isinstance(raising, tuple | list) or len(raising) != 2:
@@ -40,7 +41,7 @@ def reduced_error(
             "raising needs rows: reduced_error(tree, X_holdout, y_holdout, raising=(X_train, y_train))"
         )
     method = Method(
-        "Reduced-error pruning with raising",
+        f"Reduced-error pruning with raising{setting}",
         "holdout errors of the best stand-in",
         right,
         working,

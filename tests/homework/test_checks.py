@@ -373,6 +373,8 @@ def test_borrowed_work_earns_nothing():
     for function in (by_alias, hiding_the_error, imported_earlier):
         assert "hands its work to lecturelib" in complaint("2.2", function)
     assert "to numpy" in complaint("10.4", lambda x, y, n: np.polyfit(x, y, 1, w=np.sqrt(n))[::-1])
+    assert "to numpy" in complaint("10.4", lambda x, y, n: np.polynomial.Polynomial.fit(x, y, 1).coef)
+    assert "hands its work" not in complaint("10.4", lambda x, y, n: np.polynomial.polynomial.polymul(x, y))
     assert "to statistics" in complaint("10.4", lambda x, y, n: statistics.linear_regression(x, y)[::-1])
     assert sys.getprofile() is None
 

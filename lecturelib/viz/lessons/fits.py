@@ -44,7 +44,7 @@ def line_widget(x: Any, y: Any, labels: tuple[str, str], heights: Any, slopes: A
 
 
 def fits_widget(
-    x: Any, y: Any, labels: tuple[str, str], fitters: Mapping[str, Fitter], n: int, most: int
+    x: Any, y: Any, labels: tuple[str, str], fitters: Mapping[str, Fitter], n: int, most: int, start: int = 1
 ) -> Live:
     """Fit two kinds of curve to n rows drawn at random, with 1 to `most` numbers each. Score on the rest."""
     x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
@@ -96,4 +96,4 @@ def fits_widget(
     def view(p: int, seed: int) -> Picture:
         return beside(*(column(name, plot, p, seed) for name, plot in zip(fitters, plots, strict=True)))
 
-    return Live(view, p=slider("fitted numbers p", sizes), seed=Counter())
+    return Live(view, p=slider("fitted numbers p", sizes, start), seed=Counter())

@@ -25,7 +25,14 @@ class _Moment(NamedTuple):
     losses: tuple[float, float, float]  # the learner's, the best pruning's, and the bound
 
 
-def experts_widget(tree: Tree, rows: Sequence[Row], labels: Sequence[Any], values: str = "label") -> Live:
+def experts_widget(
+    tree: Tree,
+    rows: Sequence[Row],
+    labels: Sequence[Any],
+    beta: float = 0.5,
+    start: int = 0,
+    values: str = "label",
+) -> Live:
     """Play these rounds. A pipe's width is the weight that passes, and a tag the weight that stops."""
     rows, labels = list(rows), list(labels)
     if len(rows) != len(labels):
@@ -34,7 +41,7 @@ def experts_widget(tree: Tree, rows: Sequence[Row], labels: Sequence[Any], value
     n = checks.whole(
         "the number of rounds to show on this tree (play more with PruningExperts)", len(rows), 1, most
     )
-    shape, walker = TreeView(tree, 480, 410, counts=None, gap=58), PruningExperts(tree)
+    shape, walker = TreeView(tree, 480, 410, counts=None, gap=58), PruningExperts(tree, beta, values)
 
     @cache
     def history(beta: float) -> list[_Moment]:
@@ -73,7 +80,7 @@ def experts_widget(tree: Tree, rows: Sequence[Row], labels: Sequence[Any], value
         score += f", bound {bound[-1]:.2f}"
         return above(caption(score, bold=True), caption(words), beside(shape.picture(marks=marks), curves))
 
-    return Live(view, played=Steps(n, label="round"), beta=slider("β", np.arange(1, 10) / 10, 0.5, 280))
+    return Live(view, played=Steps(n, start, "round"), beta=slider("β", np.arange(1, 10) / 10, beta, 280))
 
 
 def _pipes(shape: TreeView, flow: dict[int, float]) -> list[str]:

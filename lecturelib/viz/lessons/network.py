@@ -95,7 +95,13 @@ def draw_network(weights: Weights, x: Sequence[float]) -> Picture:
 
 
 def network_stepper(
-    weights: Weights, outputs: Values, errors: Values, updated: Weights, target: float, rate: float
+    weights: Weights,
+    outputs: Values,
+    errors: Values,
+    updated: Weights,
+    target: float,
+    rate: float,
+    start: int = 0,
 ) -> Live:
     """Step through one round of backpropagation: `outputs` and `errors` in their order, then `updated`."""
     network = Network(weights)
@@ -141,11 +147,11 @@ def network_stepper(
         blamed = {j: errors[j] for j in errors if ("back", j) in done}
         return above(network.picture(now, found, blamed, [at, *used], colour), caption(words, WIDTH, 2, 18))
 
-    return Live(view, step=Steps(len(history) - 1))
+    return Live(view, step=Steps(len(history) - 1, start))
 
 
 def training_widget(
-    output: Callable[[int, np.ndarray], Any], X: Any, t: Any, losses: Sequence[float]
+    output: Callable[[int, np.ndarray], Any], X: Any, t: Any, losses: Sequence[float], start: int = 0
 ) -> Live:
     """A network with two inputs, epoch by epoch. `output(epoch, rows)` gives its output for each row."""
     X, t, cells, span = np.asarray(X, dtype=float), np.ravel(t), 28, (-0.2, 1.2)
@@ -181,4 +187,4 @@ def training_widget(
             caption(f"Epoch {epoch}: the loss is {losses[epoch]:.4f}, and {right}", WIDTH),
         )
 
-    return Live(view, epoch=slider("epoch", epochs))
+    return Live(view, epoch=slider("epoch", epochs, start))

@@ -79,7 +79,7 @@ def _against(error: float, epsilon: float) -> str:
     return f"error {error:.3f} " + ("> ε: a failure" if error > epsilon else "≤ ε")
 
 
-def rectangle_widget(problems: Mapping[str, Problem]) -> Live:
+def rectangle_widget(problems: Mapping[str, Problem], m: int = 0) -> Live:
     """One stream of examples: the learner's rectangle after m of them, and its true error so far."""
     square, choice, sizes = Square(), _choice("D", problems), np.arange(101)
     curve = Chart("examples, m", "true error of R", (0, sizes[-1]), (0, 1), PANEL, SIDE)
@@ -100,7 +100,7 @@ def rectangle_widget(problems: Mapping[str, Problem]) -> Live:
             caption(f"R is {R}. Its true error is {errors[m]:.3f}.", SIDE + PANEL),
         )
 
-    return Live(view, problem=choice, m=slider("m", sizes), seed=Counter())
+    return Live(view, problem=choice, m=slider("m", sizes, m), seed=Counter())
 
 
 def strips_widget(problems: Mapping[str, Problem], m: int = 40, epsilon: float = 0.2) -> Live:

@@ -42,7 +42,7 @@ def regions(tree: Tree, X: Any, y: Any, side: int = 400) -> Picture:
     )
 
 
-def regions_widget(problem: synthetic.Problem, X: Any, y: Any) -> Live:
+def regions_widget(problem: synthetic.Problem, X: Any, y: Any, start: int | None = None) -> Live:
     """Slide the size of the pruning, and see the tree and its regions."""
     best = best_by_size(problem.with_truth(grow(X, y)))
     shape = TreeView(best.tree, 488, 420, counts=None)
@@ -57,7 +57,7 @@ def regions_widget(problem: synthetic.Problem, X: Any, y: Any) -> Live:
             beside(shape.picture(pruning), regions(pruning, X, y)),
         )
 
-    return Live(view, size=slider("size", best, max(best), 560))
+    return Live(view, size=slider("size", best, start or max(best), 560))
 
 
 def overfitting_widget(noise: float = 0.2, rows: int = 200) -> Live:

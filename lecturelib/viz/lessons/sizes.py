@@ -17,7 +17,7 @@ from ..tree_view import TreeView
 CELL, SIDE = 34, 428
 
 
-def table_widget(tree: Tree, table: Mapping[Node, Sequence[float]]) -> Live:
+def table_widget(tree: Tree, table: Mapping[Node, Sequence[float]], start: int = 0) -> Live:
     """Reveal `table[node][e]`, the smallest size within e errors, one entry at a time."""
     inner = [node for node in upward(tree.root) if node.children]
     width = len(table[tree.root])
@@ -58,10 +58,10 @@ def table_widget(tree: Tree, table: Mapping[Node, Sequence[float]]) -> Live:
         )
         return beside(shape.picture(marks=marks), above(grid, caption(words, SIDE, lines=4)))
 
-    return Live(view, step=Steps(len(entries), label="entry"))
+    return Live(view, step=Steps(len(entries), start, "entry"))
 
 
-def size_widget(tree: Tree) -> Live:
+def size_widget(tree: Tree, start: int | None = None, scored: str = "holdout") -> Live:
     """Slide k down: the best pruning of that size, with its errors and its SRM score.
 
     The scores are drawn only from k upwards, so that the reader can predict the least.
@@ -69,7 +69,7 @@ def size_widget(tree: Tree) -> Live:
     best, scores, shape = best_by_size(tree), srm(tree).scores, TreeView(tree, 460, 420)
     curves = {"training": {size: errors / tree.root.rows for size, errors in best.errors.items()}}
     if held := sum(tree.root.holdout or ()):
-        curves["holdout"] = {size: errors / held for size, errors in best.holdout_errors.items()}
+        curves[scored] = {size: errors / held for size, errors in best.holdout_errors.items()}
     chart = Chart(
         "size k", "error, or score", (0, tree.n_nodes + 1), (0, 1.1 * max(scores.values())), SIDE, 420
     )
@@ -99,4 +99,4 @@ def size_widget(tree: Tree) -> Live:
         numbers = ", ".join(f"{name} {value:.3f}" for name, value in now.items())
         return above(caption(f"k = {size}: {numbers}", bold=True), beside(shape.picture(best[size]), plot))
 
-    return Live(view, size=slider("size k", best, max(best), 560))
+    return Live(view, size=slider("size k", best, start or max(best), 560))
