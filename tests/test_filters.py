@@ -9,6 +9,7 @@ import pytest
 
 import lecturelib as ll
 from lecturelib.workbench import filters
+from tests.test_fuzz_files import FIRST, ROUNDS
 
 NAMES = ["R&D <5", 'a"b\n', "$x_1$", "größe 高さ"]
 WORDS = ["it's", "<script>", "NA", "a\\b", "1"]
@@ -47,9 +48,9 @@ def random_filter(rng, bench, size):
 
 
 def test_random_filters_agree_with_sql_and_with_their_own_code(table, bench):
-    database, rng, sizes = sqlite3.connect(":memory:"), random.Random(0), set()
+    database, rng, sizes = sqlite3.connect(":memory:"), random.Random(FIRST), set()
     table.set_axis(["c0", "c1", "c2", "c3"], axis=1).to_sql("t", database, index_label="i")
-    for _ in range(150):
+    for _ in range(ROUNDS // 2):
         made, sql, values = random_filter(rng, bench, rng.randint(1, 7))
         expected = [i for (i,) in database.execute(f"select i from t where {sql} order by i", values)]
         assert list(bench.preview(0, made).index) == expected, made
@@ -60,7 +61,7 @@ def test_random_filters_agree_with_sql_and_with_their_own_code(table, bench):
 
 
 def test_junk_gives_rows_or_a_clear_error(bench):
-    rng, outcomes = random.Random(1), set()
+    rng, outcomes = random.Random(FIRST + 1), set()
     junk = [
         None,
         "",
@@ -79,7 +80,7 @@ def test_junk_gives_rows_or_a_clear_error(bench):
         object(),
         *WORDS,
     ]
-    for _ in range(600):
+    for _ in range(2 * ROUNDS):
         column, op = rng.choice(NAMES * 6 + junk), rng.choice([*bench.operators(NAMES[0])] * 4 + junk)
         try:
             bench.preview(0, ll.where(column, op, rng.choice(junk)))

@@ -1,7 +1,11 @@
-"""Damaged and odd input gives a clear error or a right result. FUZZ_ROUNDS=50000 makes a long run."""
+"""Damaged and odd input gives a clear error or a right result.
+
+FUZZ_ROUNDS=50000 makes a long run, here and in test_filters.py, and FUZZ_SEED=1000000 a fresh one.
+"""
 
 import copy
 import csv
+import inspect
 import io
 import json
 import os
@@ -10,6 +14,7 @@ import re
 import traceback
 import warnings
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +22,10 @@ import pandas as pd
 import pytest
 
 import lecturelib as ll
+from lecturelib.tables import grid
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 300))
+ROUNDS, FIRST = int(os.environ.get("FUZZ_ROUNDS", 300)), int(os.environ.get("FUZZ_SEED", 0))
+SEEDS = range(FIRST, FIRST + ROUNDS)
 ODD = [None, True, 0, 1, 2, -1, 0.5, 1e-320, 1e99, 1e299, -1e299, 10**30, 10**400, float("nan"), float("inf")]
 ODD += ["", " ", "a", "1", "<=", "\ud800", [], [[]], ["a"], [1, 2, 3], [["a"], ["b"]], {}, {"a": 1}]
 KEYS = ["split", "branches", "threshold", "missing", "values", "counts", "holdout", "on_tie", "groups", "a"]
@@ -104,7 +111,7 @@ def test_tree_files(tmp_path):
     for tree in sample_trees():
         tree.save(path)
         files.append(path.read_bytes())
-    for seed in range(ROUNDS):
+    for seed in SEEDS:
         rng = random.Random(seed)
         file = rng.choice(files)
         if seed % 4:
@@ -121,7 +128,7 @@ def test_tree_files(tmp_path):
 def test_blackboard_trees(tmp_path):
     descriptions, accepted = [tree.to_dict() for tree in sample_trees()], 0
     odd = [*ODD, np.int64(3), np.float64(2), np.array([1, 2]), {"a", "b"}, (1, 2), b"a", 1j]
-    for seed in range(ROUNDS):
+    for seed in SEEDS:
         rng = random.Random(seed)
         if tree := attempt(ll.Tree.from_dict, damage_parts(rng, rng.choice(descriptions), odd)):
             check_usable(tree, tmp_path / "tree.json")
@@ -163,29 +170,89 @@ def as_saved(rng, table):
     return file.getvalue().encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"]))
 
 
+def plain(table):
+    return table.astype(object).where(table.notna(), None).to_dict("list")
+
+
 def test_a_table_that_is_read_without_a_message_is_right():
     accepted = 0
-    for seed in range(ROUNDS):
+    for seed in SEEDS:
         rng = random.Random(seed)
         table = random_table(rng)
         with warnings.catch_warnings(record=True, action="always") as told:
             found = attempt(ll.read_table, as_saved(rng, table))
         if found is not None and not told:
-            assert found.astype(object).where(found.notna(), None).to_dict("list") == table, seed
+            assert plain(found) == table, seed
             accepted += 1
     assert accepted > ROUNDS / 2
 
 
+ODD_CELLS = (
+    "007|00|-007|\x0b007|+5|-0|1e5|1E-3|1e|1e+|1d5|1e 5|nan|-NaN|inf|-Infinity|1e999|1e-999|True|1.234|1,234|"
+    "1.000|5.0|12,5|.5|5.|5,|.|-|- 5|--5|1 234| 5 |\xa05|\ufeff5|0x10|1_000|５|−5|?| ?||NA|#5|5%|$5|5 kg|"
+    "1234567890123456|-9223372036854775808|18446744073709551615|999999999999999999999999|2024-01-02"
+)
+SPELLINGS = ODD_CELLS.split("|")
+
+
+def outcome(content, options):
+    with warnings.catch_warnings(record=True, action="always") as told:
+        table = attempt(partial(ll.read_table, **options), content)
+    return table is None or (table.dtypes.tolist(), plain(table), [str(each.message) for each in told])
+
+
+def test_columns_that_pandas_parses_come_out_as_if_every_cell_were_judged(monkeypatch):
+    cut, accepted = grid.cut, 0
+    for seed in SEEDS:
+        rng, file = random.Random(seed), io.StringIO()
+        mark, places = rng.choice(".,"), rng.choices([0, 2, 3], k=3)
+        rows = [
+            [f"{rng.uniform(1, 99):.{n}f}".replace(".", mark) for n in places]
+            for _ in range(rng.choice([2, 60]))
+        ]
+        for odd in [SPELLINGS[seed % len(SPELLINGS)], *rng.sample(SPELLINGS, rng.random() < 0.3)]:
+            rng.choice(rows)[rng.randrange(3)] = odd
+        csv.writer(file, delimiter=rng.choice(",;")).writerows(["xyz", *rows])
+        options = rng.choice(
+            [{}, {}, {"decimal": mark}, {"missing": rng.choice(SPELLINGS)}, {"numbers": "x"}]
+        )
+        quick = outcome(file.getvalue().encode(), options)
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                grid, "cut", lambda lines, decimal, missing, _: cut(lines, decimal, missing, range(3))
+            )
+            assert quick == outcome(file.getvalue().encode(), options), seed
+        accepted += quick is not True
+    assert ROUNDS / 4 < accepted < ROUNDS
+
+
 @pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")
 def test_damaged_text_tables():
-    pieces = [*(bytes([byte]) for byte in b'",;\t\n\r\0 .-e?'), b"", b"e999", b"9" * 400, "٣−\x85²".encode()]
+    pieces = [
+        *(bytes([byte]) for byte in b'",;\t\n\r\0 .-e?%$'),
+        b"",
+        b"e999",
+        b"9" * 400,
+        "٣−\x85²".encode(),
+    ]
     accepted = 0
-    for seed in range(ROUNDS):
+    for seed in SEEDS:
         rng = random.Random(seed)
         table = attempt(ll.read_table, damage_bytes(rng, as_saved(rng, random_table(rng)), pieces))
         if table is not None:
             assert table.size and not np.isinf(table.select_dtypes("number").to_numpy(float)).any(), seed
             accepted += 1
+    assert 0 < accepted < ROUNDS
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")
+def test_odd_keywords():
+    keywords, accepted = list(inspect.signature(ll.read_table).parameters)[1:], 0
+    for seed in SEEDS:
+        rng = random.Random(seed)
+        options = {rng.choice(keywords): rng.choice([*ODD, "age", "\\", "]", "hex", "utf-7", "idna"])}
+        table = attempt(partial(ll.read_table, **options), as_saved(rng, random_table(rng)))
+        accepted += table is not None
     assert 0 < accepted < ROUNDS
 
 
@@ -195,7 +262,7 @@ def test_damaged_workbooks():
     pd.DataFrame(random_table(random.Random(0))).to_excel(file, index=False)
     with zipfile.ZipFile(file) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
-    for seed in range(ROUNDS // 3):
+    for seed in SEEDS[: ROUNDS // 3]:
         rng, damaged = random.Random(seed), io.BytesIO()
         victim = rng.choice([*parts, *["xl/worksheets/sheet1.xml"] * 6, None, None, None])
         with zipfile.ZipFile(damaged, "w") as archive:

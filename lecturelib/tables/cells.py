@@ -36,13 +36,13 @@ def read_bytes(source: Any) -> bytes:
 
 def decode(data: bytes, encoding: str) -> str:
     try:
-        text, _ = webencodings.decode(
-            data, webencodings.Encoding(encoding, codecs.lookup(encoding)), "strict"
-        )
-    except (LookupError, TypeError):
-        raise ValueError(f"encoding={encoding!r} is not a known text encoding") from None
+        "".encode(encoding)  # codecs.lookup also finds the likes of "hex"
+        codec = webencodings.Encoding(encoding, codecs.lookup(encoding))
+        text, _ = webencodings.decode(data, codec, "strict")
     except UnicodeError:
         text = "\0"
+    except (LookupError, TypeError, ValueError):
+        raise ValueError(f"encoding={encoding!r:.60} is not a known text encoding") from None
     if "\0" in text:
         raise ValueError(
             f'the file is not {encoding} text. Pass its encoding, such as encoding="cp1252" (Windows) or '

@@ -132,16 +132,16 @@ class Column:
         if set(spellings) <= {"true", "false", ""}:
             truths = [text.casefold() == "true" if text else np.nan for text in self.texts]
             return pd.Series(np.array(truths, dtype=object)[self.codes]).infer_objects()
-        dates = list(filter(DATE.fullmatch, self.values))
-        units = Counter(map(_unit, self.values))
-        if 2 * len(dates) > len(self.values):
+        some = self.values[:1000]  # enough to show what the column holds
+        dates, units = list(filter(DATE.fullmatch, some)), Counter(map(_unit, some))
+        if 2 * len(dates) > len(some):
             self.notes.append(
                 f"{self._place(dates[0])}, a date or a time, so the column is kept as text, which has no "
                 f"order: make numbers of it with pandas.to_datetime, or confirm with text=[{self.name!r}]"
             )
-        elif 2 * sum(n for unit, n in units.items() if unit and n > 1) > len(self.values):
+        elif 2 * sum(n for unit, n in units.items() if unit and n > 1) > len(some):
             self.notes.append(
-                f"{self._place(next(filter(_unit, self.values)))}, a number with a unit, so the column is "
+                f"{self._place(next(filter(_unit, some)))}, a number with a unit, so the column is "
                 f"kept as text: drop it with numbers=[{self.name!r}], or confirm with text=[{self.name!r}]"
             )
         if twins:

@@ -16,7 +16,7 @@ def cut(
     lines: list[str], decimal: str | None, missing: Collection[Any], as_text: Collection[int]
 ) -> tuple[list[np.ndarray], set[str]]:
     """Each column as numbers, or else as text for `Column` to judge; and the decimal marks in the numbers."""
-    data = "\n".join(["", *lines, ""]).encode()  # so that a tab or a line end stands before every cell
+    data = "\n".join(["", *lines, ""]).encode(errors="surrogatepass")  # each cell follows a tab or a line end
     byte = np.frombuffer(data, np.uint8)
     top = list(zip(*(line.replace(" ", "").split("\t") for line in lines[:TOP]), strict=True))
     mark = decimal or max(NUMBER, key="".join(lines[:TOP]).count)
@@ -43,7 +43,9 @@ def _read(data: bytes, columns: set[int], **options: Any) -> dict[int, np.ndarra
     if not columns:
         return {}
     options |= {"sep": "\t", "quoting": csv.QUOTE_NONE, "keep_default_na": False, "low_memory": False}
-    table = pd.read_csv(io.BytesIO(data), header=None, usecols=columns, **options)
+    table = pd.read_csv(
+        io.BytesIO(data), header=None, usecols=columns, encoding_errors="surrogatepass", **options
+    )
     return {j: column.to_numpy() for j, column in table.items()}
 
 
