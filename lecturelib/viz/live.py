@@ -1,5 +1,6 @@
 """A picture that follows its controls."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -118,6 +119,7 @@ class Live(Panel):
         name = next((n for n in self._sliders if change and self.controls[n] is change.owner), None)
         if name != self._filmed:
             self._load({})  # first, since the old reel hides the new picture
+            time.sleep(0.02)  # let that be sent and painted before we take the processor
             self._film(name or self._filmed)
         elif self._frames.get(change.owner.stops.index(change.new), self.picture) != self.picture:
             self._load({})  # the view reads more than its arguments

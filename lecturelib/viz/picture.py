@@ -72,16 +72,16 @@ class Picture(Image):
         placed = self.placed((width - scale * self.width) / 2, (height - scale * self.height) / 2, scale)
         return replace(placed, width=width, height=height)
 
-    def rules(self, scope: str) -> str:
+    def rules(self, scope: str) -> list[str]:
         """The CSS, confined to the base that was given this scope."""
-        return "".join(f"#{scope}{selector}{{{style}}}" for selector, style in self.css)
+        return [f"#{scope}{selector}{{{style}}}" for selector, style in self.css]
 
     def layers(self, scope: str) -> tuple[str, str]:
         """The inside of two SVG elements: the base on a white card, and all that changes."""
         # Ids in inline SVG reach the whole page, so each gets the scope as a prefix.
         own = re.sub(r'(?<=[ :])(id="|href="#|clip-path="url\(#)', rf"\1{scope}", self.base)
         card = svg.box(0, 0, self.width, self.height, "white")
-        return f'{card}<g id="{scope}">{own}</g>', f"<style>{self.rules(scope)}</style>{self.overlay}"
+        return f'{card}<g id="{scope}">{own}</g>', f"<style>{''.join(self.rules(scope))}</style>{self.overlay}"
 
     def elements(self, scope: str) -> tuple[str, str]:
         """The two layers, ready to be stacked in a page."""

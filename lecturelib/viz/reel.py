@@ -39,16 +39,18 @@ def markup(frames: Mapping[int, Picture], widget: str, slider: str) -> str:
         scope = bases.setdefault((picture.width, picture.height, picture.base), f"{widget}b{len(bases)}")
         for layer in replace(picture, css=()).elements(scope):  # its CSS must hold only at this position
             layers[layer].append(position)
-        rules[picture.rules(scope)].append(position)
+        for rule in picture.rules(scope):
+            rules[rule].append(position)
     for i, positions in enumerate(layers.values()):
         rules[f".{widget}l{i}{{display:block}}"] += positions
     rules[".lecturelib-now{display:none}"] += frames
 
-    def at(positions: list[int]) -> str:
+    # Asking the row of controls, not the whole widget, spares the browser a search of every picture.
+    when: dict[str, str] = defaultdict(str)
+    for rule, positions in rules.items():
         handles = ",".join(f'[aria-valuenow="{position}.0"]' for position in positions)
-        return f".{widget}:has(.{slider} :is({handles}))"
-
-    style = "".join(f"{at(positions)}{{{rule}}}" for rule, positions in rules.items() if rule)
+        when[f".{widget} > .widget-hbox:has(.{slider} :is({handles})) + .widget-gridbox"] += rule
+    style = "".join(f"{condition}{{{nested}}}" for condition, nested in when.items())
     return f"<style>{style}</style>" + "".join(
         layer.replace("<svg ", f'<svg class="{widget}l{i}" ', 1) for i, layer in enumerate(layers)
     )

@@ -8,7 +8,7 @@ import numpy as np
 from .. import checks
 from ..growing.table import id_columns, warn_of_id
 from ..resampling import hold_out
-from ..sample import as_frame, encode, with_target
+from ..sample import as_frame, check_apart, encode, with_target
 
 MAX_CLASSES = 100
 
@@ -53,21 +53,11 @@ def _set_aside(rows: Any, name: str, share: float, seed: int) -> tuple[Any, Any]
     return hold_out(rows[0], rows[1], checks.between(name, share), seed)
 
 
-def _check_apart(X: Any, y: Any) -> None:
-    """Refuse a whole table as X: its tree would test the answer, and look perfect."""
-    name = y if isinstance(y, str) else getattr(y, "name", None)
-    named = isinstance(name, str) and name in getattr(X, "columns", ())
-    if named and (isinstance(y, str) or y.equals(X[name])):
-        raise ValueError(
-            f"the target {name!r} is one of X's columns: pass table.drop(columns={name!r}), table[{name!r}]"
-        )
-
-
 def tidy(X: Any, y: Any, regression: bool) -> tuple[Any, Any]:
     """The rows that have a target, with each column's kind fixed, so that no subset is read differently."""
     import pandas as pd
 
-    _check_apart(X, y)
+    check_apart(X, y)
     frame = as_frame(X)
     sample = encode(frame, np.zeros(len(frame)))
     numbered = with_target(replace(sample, values=np.arange(len(frame))), y, regression)
