@@ -116,3 +116,8 @@ def test_a_view_that_fails_says_so_in_the_widget():
     with pytest.raises(ZeroDivisionError):
         live.controls["n"].index = 1
     assert "ZeroDivisionError" in live.picture.alt
+
+
+def test_the_largest_drawing_prints_nothing(capfd):
+    assert ll.draw(ll.grow(*ll.synthetic.plane().sample(3000)), max_nodes=1000).svg.count("<g ") > 2000
+    assert capfd.readouterr() == ("", "")

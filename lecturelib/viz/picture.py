@@ -81,7 +81,8 @@ class Picture(Image):
         # Ids in inline SVG reach the whole page, so each gets the scope as a prefix.
         own = re.sub(r'(?<=[ :])(id="|href="#|clip-path="url\(#)', rf"\1{scope}", self.base)
         card = svg.box(0, 0, self.width, self.height, "white")
-        return f'{card}<g id="{scope}">{own}</g>', f"<style>{''.join(self.rules(scope))}</style>{self.overlay}"
+        style = f"<style>{''.join(self.rules(scope))}</style>" * bool(self.css)
+        return f'{card}<g id="{scope}">{own}</g>', style + self.overlay
 
     def elements(self, scope: str) -> tuple[str, str]:
         """The two layers, ready to be stacked in a page."""

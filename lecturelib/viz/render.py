@@ -1,8 +1,10 @@
 """Run Graphviz. `graphviz` writes the DOT; `pygraphviz` carries the program, so none need be installed."""
 
+import io
 import os
 import re
 import tempfile
+from contextlib import redirect_stderr
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -33,7 +35,9 @@ def label(*lines: Any, most: int = 40) -> str:
 
 
 def run(dot: str, kind: str, options: str = "") -> bytes:
-    return _engine()(string=dot).draw(format=kind, prog="dot", args=options)
+    graph = _engine()(string=dot)
+    with redirect_stderr(io.StringIO()):  # pygraphviz warns of a large graph in red, but `draw` has its limit
+        return graph.draw(format=kind, prog="dot", args=options)
 
 
 @cache

@@ -25,6 +25,18 @@ def table_widget(tree: Tree, table: Mapping[Node, Sequence[float]], start: int =
         raise ValueError("the table has room for a binary tree of 1 to 8 inner nodes, and budgets up to 9")
     entries, shape = [(node, e) for node in inner for e in range(width)], TreeView(tree, 460, 450)
 
+    centres = {
+        entry: (102 + entry[1] * CELL, 20 + (i // width + 1) * CELL) for i, entry in enumerate(entries)
+    }
+
+    def square(entry: tuple[Node, int], fill: str = "none") -> str:
+        x, y = centres[entry]
+        return svg.box(x - CELL / 2, y - CELL / 2, CELL, CELL, fill, FAINT)
+
+    blank = [svg.text(8, 20, "budget", 15, bold=True), *map(square, entries)]
+    blank += [svg.text(102 + e * CELL, 20, e, anchor="middle", bold=True) for e in range(width)]
+    blank += [svg.text(8, 20 + (i + 1) * CELL, node.name, bold=True) for i, node in enumerate(inner)]
+
     def number(size: float) -> str:
         return "∞" if size == inf else f"{size:g}"
 
@@ -46,16 +58,10 @@ def table_widget(tree: Tree, table: Mapping[Node, Sequence[float]], start: int =
                 )
                 words += f", more than {e}.\nBest division: {i} left, {e - i} right.\nSize {total}."
                 fills |= {(left, i): tint(SKY), (right, e - i): tint(SKY)}
-        cells = [svg.text(8, 20, "budget", 15, bold=True)]
-        cells += [svg.text(102 + e * CELL, 20, e, anchor="middle", bold=True) for e in range(width)]
-        cells += [svg.text(8, 20 + (i + 1) * CELL, node.name, bold=True) for i, node in enumerate(inner)]
-        for position, (node, e) in enumerate(entries):
-            x, y = 102 + e * CELL, 20 + (position // width + 1) * CELL
-            cells.append(svg.box(x - CELL / 2, y - CELL / 2, CELL, CELL, fills.get((node, e), "none"), FAINT))
-            cells.append(svg.text(x, y, number(table[node][e]) * (position < step), anchor="middle"))
-        grid = Picture(
-            SIDE, CELL * (len(inner) + 1) + 14, overlay="".join(cells), alt="A table of nodes by budgets."
-        )
+        cells = [square(entry, fill) for entry, fill in fills.items() if entry in centres]
+        cells += [svg.text(*centres[v, e], number(table[v][e]), anchor="middle") for v, e in entries[:step]]
+        height = CELL * (len(inner) + 1) + 14
+        grid = Picture(SIDE, height, "".join(blank), "".join(cells), alt="A table of nodes by budgets.")
         return beside(shape.picture(marks=marks), above(grid, caption(words, SIDE, lines=4)))
 
     return Live(view, step=Steps(len(entries), start, "entry"))
