@@ -121,3 +121,10 @@ def test_a_view_that_fails_says_so_in_the_widget():
 def test_the_largest_drawing_prints_nothing(capfd):
     assert ll.draw(ll.grow(*ll.synthetic.plane().sample(3000)), max_nodes=1000).svg.count("<g ") > 2000
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("name", ["german_credit", "vote", "glass"])
+def test_the_dial_shortens_names_but_never_its_working(name):
+    widget = ll.viz.c_widget(ll.grow(*ll.datasets.load(name)))
+    for c in widget.controls["value"].stops:
+        assert not [words for words in texts(widget.view(c)) if "/" in words and "…" in words]

@@ -17,6 +17,7 @@ from .live import Live
 from .picture import Picture, above, beside, caption, column_widths, table
 from .stepping import inequality, node_name
 from .style import BLUE, GREEN, ORANGE, RED
+from .svg import printable
 from .tree_view import TreeView
 
 TREE_WIDTH, CHART_WIDTH, ROWS = 580, 308, 6
@@ -40,7 +41,7 @@ class _Sweep:
         crowded = tree.n_nodes - tree.n_leaves > ROWS
         self.header = ("closest calls" if crowded else "node", "leaf", "", "subtree", "")
         # One set of columns for every value, so that nothing jumps.
-        rows = [row for i in (0, len(values) // 2, -1) for row in self._rows(values[i])[0]]
+        rows = [row for value in values[:: len(values) // 10 or 1] for row in self._rows(value)[0]]
         self.widths = column_widths([(*self.header[:4], "prune"), *rows], TREE_WIDTH - 8)
 
         span, top = (min(values), max(values)), max(curve.max() for curve in self.curves.values()) or 1
@@ -58,13 +59,17 @@ class _Sweep:
             ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0, columnspacing=1)
 
     def _rows(self, value: float) -> tuple[list[tuple[str, ...]], list[Step]]:
-        """The table has room for few nodes: those still in the tree whose two sides are closest."""
+        """The table has room for few nodes: those drawn and still in the tree whose two sides are closest."""
         pruning = self.prune(value)
-        kept = {node.id for node in pruning.tree.nodes()}
+        kept = {node.id for node in pruning.tree.nodes()} & self.shape.boxes.keys()
         urgency = [(step.node.id not in kept, _gap(step)) for step in pruning.steps]
         chosen = sorted(range(len(urgency)), key=urgency.__getitem__)[:ROWS]
         steps = [pruning.steps[j] for j in sorted(chosen)]
-        return [(node_name(s, self.shape), *inequality(s, pruning.method), s.action) for s in steps], steps
+        names = [printable(node_name(s, self.shape), 12) for s in steps]  # the numbers need the room
+        rows = [
+            (name, *inequality(s, pruning.method), s.action) for name, s in zip(names, steps, strict=True)
+        ]
+        return rows, steps
 
     def picture(self, value: float) -> Picture:
         pruning, i, (rows, steps) = self.prune(value), self.values.index(value), self._rows(value)

@@ -173,8 +173,8 @@ def caption(
 
 
 def column_widths(rows: Sequence[Sequence[Any]], width: float) -> list[float]:
-    """A table's width, shared out by what each column holds. One long name cannot take it all."""
-    needs = [min(max(svg.ems(str(cell), True) for cell in column), 18) for column in zip(*rows, strict=True)]
+    """A table's width, shared out by what each column holds."""
+    needs = [max(svg.ems(str(cell), True) for cell in column) for column in zip(*rows, strict=True)]
     return [14 + need * (width - 14 * len(needs)) / sum(needs) for need in needs]
 
 
@@ -194,7 +194,7 @@ def table(
         x, bold = 6.0, i < 0 or i in marked
         for cell, room in zip(row, widths, strict=True):
             words = svg.printable(cell, 200)
-            fitting = max(min(size, (room - 9) / (svg.ems(words, bold) or 1)), 0.75 * size)
+            fitting = max(min(size, (room - 9) / (svg.ems(words, bold) or 1)), 0.6 * size)
             while len(words) > 2 and svg.ems(words, bold) * fitting > room - 6:
                 words = words[:-2] + "…"
             shapes.append(svg.text(x, (i + 1.5) * height, words, fitting, bold=bold))

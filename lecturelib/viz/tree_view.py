@@ -82,14 +82,15 @@ class TreeView:
         return svg.box(x - 5, y - 5, width + 10, height + 10, stroke=colour, thickness=4, radius=8)
 
     def number(self, key: int) -> str:
-        """A mark that writes the node's id beside it, if it is in sight."""
+        """A mark that writes the node's id over it, if it is in sight."""
         if key not in self.boxes:
             return ""
-        x, y, width, _ = self.boxes[key]
-        size = 14 * max(1, self.layout.picture.width / self.width, self.layout.picture.height / self.height)
+        x, y, width, height = self.boxes[key]
+        x, y = x + width / 2, y + height / 2
+        size = 13 * max(1, self.layout.picture.width / self.width, self.layout.picture.height / self.height)
         tag, room = str(key), 0.7 * size * len(str(key)) + 6
-        plate = svg.box(x + (width - room) / 2, y - size - 5, room, size + 3, RED, radius=3)
-        return plate + svg.text(x + width / 2, y - size / 2 - 3.5, tag, size, "white", "middle", bold=True)
+        plate = svg.box(x - room / 2, y - size / 2 - 2, room, size + 4, RED, radius=3)
+        return plate + svg.text(x, y, tag, size, "white", "middle", bold=True)
 
     def _as_leaf(self, leaf: Node) -> str:
         x, y, width, height = self.boxes[leaf.id]
