@@ -58,7 +58,7 @@ class _Sweep:
                 ax.step(values, curve, dashes, where="post", color=colour, label=label)
             ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0, columnspacing=1)
 
-    def _rows(self, value: float) -> tuple[list[tuple[str, ...]], list[Step]]:
+    def _rows(self, value: float) -> tuple[list[Any], list[Step]]:
         """The table has room for few nodes: those drawn and still in the tree whose two sides are closest."""
         pruning = self.prune(value)
         kept = {node.id for node in pruning.tree.nodes()} & self.shape.boxes.keys()
