@@ -28,6 +28,8 @@ def test_a_reel_stops_at_its_limits_and_holds_the_nearest_pictures(monkeypatch):
     assert sorted(reel.film(view, range(100_000), 500)) == [498, 499, 500, 501, 502]
     monkeypatch.setattr(reel, "SECONDS", -1)
     assert list(reel.film(view, range(100_000), 500)) == [500]
+    tried = []
+    assert reel.film(tried.append, range(100_000), 500) == {} and tried == [500]  # failures use up time too
 
 
 def test_an_error_further_along_shows_only_on_getting_there():

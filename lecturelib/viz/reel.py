@@ -7,6 +7,7 @@ A front end whose handles do not will simply show what the kernel sends after ea
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -20,11 +21,10 @@ def film(view: Callable[[Any], Picture], stops: Sequence[Any], now: Any) -> dict
     frames: dict[int, Picture] = {}
     here, deadline, layers = stops.index(now), time.perf_counter() + SECONDS, set()
     for position in sorted(range(len(stops)), key=lambda position: abs(position - here)):
-        try:
-            frames[position] = picture = view(stops[position])
-        except Exception:  # the reader sees this error on moving there
-            continue
-        layers |= {picture.base, picture.overlay}
+        with suppress(Exception):  # the reader sees this error on moving there
+            picture = view(stops[position])
+            layers |= {picture.base, picture.overlay}
+            frames[position] = picture
         if time.perf_counter() > deadline or sum(map(len, layers)) > CHARACTERS:
             break
     return frames
