@@ -50,6 +50,12 @@ def one_of(name: str, value: Any, options: Any) -> None:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r:.60}")
 
 
+def labels(y: Any) -> Any:
+    if y is None:
+        raise ValueError("rows need their labels: pass both X and y")
+    return y
+
+
 def same_order(X: Any, y: Any) -> None:
     """Rows are paired by position, which is surely a slip if only one of X and y was shuffled or sorted."""
     if not (hasattr(X, "iloc") and hasattr(y, "iloc")) or len(X) != len(y) or X.index.equals(y.index):

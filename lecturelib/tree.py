@@ -127,7 +127,7 @@ class Tree:
 
     def error_rate(self, X: Any, y: Any) -> float:
         """The share of these rows predicted wrongly; for regression, the mean squared error."""
-        sample = self.encode(X, _required(y))
+        sample = self.encode(X, checks.labels(y))
         mixed = self.router.mix(sample, self.votes)
         if self.classes is None or sample.classes is None:
             return float(np.mean((mixed[:, 0] - sample.y) ** 2))
@@ -136,7 +136,7 @@ class Tree:
 
     def with_holdout(self, X: Any, y: Any) -> "Tree":
         """The same tree, with these rows counted at every node as its holdout set."""
-        sample = self.encode(X, _required(y))
+        sample = self.encode(X, checks.labels(y))
         return self.with_holdout_counts(self.router.tally(sample), sample.classes)
 
     def with_holdout_counts(self, holdout: np.ndarray, classes: tuple[Any, ...] | None) -> "Tree":
@@ -151,7 +151,7 @@ class Tree:
 
     def refit(self, X: Any, y: Any) -> "Tree":
         """The same tests, with counts and labels taken afresh from these training rows."""
-        sample = self.encode(X, _required(y))
+        sample = self.encode(X, checks.labels(y))
         root = self.router.rebuild(self.router.tally(sample, relearn=True), sample.classes)
         return replace(self, root=root, classes=sample.classes)
 
@@ -210,12 +210,6 @@ class Tree:
 
 def _tidy(count: float) -> float:
     return int(count) if count.is_integer() else count
-
-
-def _required(y: Any) -> Any:
-    if y is None:
-        raise ValueError("rows need their labels: pass both X and y")
-    return y
 
 
 def _restore(flat: dict[str, Any]) -> Tree:

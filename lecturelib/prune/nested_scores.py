@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import checks
 from ..sample import Sample
 from ..tree import Tree
 
@@ -16,9 +17,7 @@ def loss_sums(tree: Tree, cuts: list[list[int]], X: Any, y: Any) -> np.ndarray:
     A row's loss is 1 if `predict` gets it wrong, or its squared error.
     No cut may lie below another of the same round.
     """
-    if y is None:
-        raise ValueError("rows need their labels: pass both X and y")
-    sums, samples = np.zeros((2, len(cuts))), [tree.encode(X, y)]
+    sums, samples = np.zeros((2, len(cuts))), [tree.encode(X, checks.labels(y))]
     while samples:
         sample, pieces, held = samples.pop(), [], 0
         for rows, leaves, weights in tree.router.send(sample):

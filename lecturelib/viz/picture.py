@@ -4,7 +4,7 @@ import base64
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from os import PathLike
 from pathlib import Path
@@ -78,11 +78,9 @@ class Picture(Image):
 
     def layers(self, scope: str) -> tuple[str, str]:
         """The inside of two SVG elements: the base on a white card, and all that changes."""
-        # Ids in inline SVG reach the whole page, so each gets the scope as a prefix.
-        own = re.sub(r'(?<=[ :])(id="|href="#|clip-path="url\(#)', rf"\1{scope}", self.base)
         card = svg.box(0, 0, self.width, self.height, "white")
         style = f"<style>{''.join(self.rules(scope))}</style>" * bool(self.css)
-        return f'{card}<g id="{scope}">{own}</g>', style + self.overlay
+        return f'{card}<g id="{scope}">{_scoped(self.base, scope)}</g>', style + self.overlay
 
     def elements(self, scope: str) -> tuple[str, str]:
         """The two layers, ready to be stacked in a page."""
@@ -108,12 +106,17 @@ class Picture(Image):
         return _converter().svg_to_png(source, 1.5) if kind == "png" else _converter().svg_to_pdf(source)
 
 
+@lru_cache(32)  # a base seldom changes from one move to the next
+def _scoped(base: str, scope: str) -> str:
+    """Ids in inline SVG reach the whole page, so each gets the scope as a prefix."""
+    return re.sub(r'(?<=[ :])(id="|href="#|clip-path="url\(#)', rf"\1{scope}", base)
+
+
 @cache
 def _converter() -> Any:
-    import matplotlib
     import vl_convert
 
-    vl_convert.register_font_directory(str(Path(matplotlib.get_data_path(), "fonts", "ttf")))
+    vl_convert.register_font_directory(str(svg.FONT_FOLDER))
     return vl_convert
 
 

@@ -14,7 +14,7 @@ import graphviz
 
 from .picture import Picture
 from .style import FONT, GREY, INK
-from .svg import printable
+from .svg import FONT_FOLDER, printable
 
 
 def new_graph(**attributes: str) -> graphviz.Digraph:
@@ -46,7 +46,7 @@ def _engine() -> Any:
     from pygraphviz import AGraph
 
     # A bare machine has no fonts, so show the bundled Graphviz where matplotlib keeps its own.
-    folders = [Path(matplotlib.get_data_path(), "fonts", "ttf"), "/usr/share/fonts", "/System/Library/Fonts"]
+    folders = [FONT_FOLDER, "/usr/share/fonts", "/System/Library/Fonts"]
     listed = "".join(f"<dir>{escape(str(folder))}</dir>" for folder in [*folders, "WINDOWSFONTDIR"])
     before = os.environ.get("FONTCONFIG_FILE")
     with tempfile.TemporaryDirectory() as folder:

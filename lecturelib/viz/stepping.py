@@ -39,10 +39,8 @@ def stepper(pruning: Pruning, start: int = 0) -> Live:
     @cache
     def layout(n_steps: int) -> TreeView:
         tree = after(n_steps)
-        reads_holdout = tree.root.holdout and (
-            method.reads_holdout or method == Method()
-        )  # an unnamed rule may
-        return TreeView(tree, TREE_WIDTH, HEIGHT, "edges" if reads_holdout else "nodes")
+        may_read = method.reads_holdout or method == Method()  # a rule with no description might
+        return TreeView(tree, TREE_WIDTH, HEIGHT, "edges" if tree.root.holdout and may_read else "nodes")
 
     def view(step: int) -> Picture:
         done, at = step // 2, (step - 1) // 2

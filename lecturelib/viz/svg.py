@@ -10,6 +10,8 @@ from matplotlib.font_manager import get_font
 
 from .style import INK
 
+FONT_FOLDER = Path(get_data_path(), "fonts", "ttf")  # matplotlib brings DejaVu Sans to every machine
+
 
 def printable(value: Any, most: int = 1000) -> str:
     """Text that XML can hold, cut to `most` characters. Control characters are spelled out."""
@@ -24,7 +26,7 @@ def ems(words: str, bold: bool = False) -> float:
 
 @cache
 def _advance(character: str, bold: bool) -> float:
-    font = get_font(Path(get_data_path(), "fonts", "ttf", f"DejaVuSans{'-Bold' * bold}.ttf"))
+    font = get_font(FONT_FOLDER / f"DejaVuSans{'-Bold' * bold}.ttf")
     if not font.get_char_index(ord(character)):  # another font will draw it, perhaps a full square wide
         return 1
     font.set_size(100, 72)

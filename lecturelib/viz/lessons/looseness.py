@@ -135,7 +135,7 @@ def hoeffding_widget(
 ) -> Live:
     """How often some hypothesis's observed error is more than ε from its true error."""
     size = slider("examples, m", sizes, start)
-    gaps = _simulated(worlds, lambda world: {m: world.largest_gaps(m, trials) for _, m in size.options})
+    gaps = _simulated(worlds, lambda world: {m: world.largest_gaps(m, trials) for m in size.stops})
     epsilons, fine = np.arange(1, 46) / 100, np.arange(1, 181) / 400
     chart = _chance_chart(
         "ε", epsilons[-1], ("the bound", INK, "-"), ("some hypothesis is misjudged by more than ε", BLUE, "o")
